@@ -1,0 +1,74 @@
+/* The launch ABI: what the device hands to a compiled kernel. Read as C by the device and the passes, and as
+ * OpenCL C by the built-ins. Program binaries do not depend on it, so it may change between releases. */
+#pragma once
+
+#ifdef __OPENCL_C_VERSION__
+typedef uint abi_u32;
+typedef ulong abi_u64;
+#define ABI_POINTER(type) __global type *
+#else
+#include <stdint.h>
+typedef uint32_t abi_u32;
+typedef uint64_t abi_u64;
+#define ABI_POINTER(type) type *
+#endif
+
+/* Alignment of the argument block, and of local and private memory: that of the widest type, double16. */
+#define ABI_ALIGNMENT 128
+
+/* An NDRange. Dimensions past `dims` have size 1 and offset 0. */
+struct ndrange {
+    abi_u64 dims;
+    abi_u64 offset[3];
+    abi_u64 global_size[3];
+    abi_u64 local_size[3]; /* as enqueued; the last group of a dimension may be smaller */
+    abi_u64 group_count[3];
+};
+
+/* What one call of a kernel's entry runs: a work-group or, if the code `ignores_groups`, any box of work-items. */
+struct box {
+    struct ndrange range;
+    abi_u64 group_id[3];
+    abi_u64 origin[3]; /* global id of the first work-item, offset included */
+    abi_u32 size[3];   /* each below 2^30 */
+
+    /* The running thread's arenas. Local memory holds the kernel's variables, then its `local` arguments. */
+    ABI_POINTER(char) local_begin;
+    ABI_POINTER(char) local_args;
+    ABI_POINTER(char) local_end;
+    ABI_POINTER(char) private_begin;
+    ABI_POINTER(char) private_end;
+
+    ABI_POINTER(const void) services; /* a struct kernel_services */
+    ABI_POINTER(void) launch;         /* the device's state for this launch, for the services alone */
+};
+
+/* The argument block holds each argument at its kernel_arg.offset:
+ *   value                          its bytes
+ *   global or constant pointer     the address
+ *   local pointer                  an abi_u64 offset from box.local_args
+ *   image                          the address of a struct image_descriptor
+ *   sampler                        an abi_u64 of CLK_ bits, as a sampler's initializer spells them
+ *   pipe, device queue             the address of the pipe's descriptor, of the queue */
+
+struct image_descriptor {
+    ABI_POINTER(char) data;
+    abi_u64 row_pitch, slice_pitch;
+    abi_u32 width, height, depth, layers;
+    /* Code may be specialized on these three. */
+    abi_u32 channel_order, channel_type, pixel_size;
+};
+
+#ifndef __OPENCL_C_VERSION__
+/* Functions of the device that kernels call. A built-in reaches NAME by calling `__charcl_service_NAME` without
+ * the first parameter; the call is made once for each work-item that reaches it. */
+#define KERNEL_SERVICES(X) X(int, printf, const char *format, const void *arguments)
+
+struct kernel_services {
+#define X(result, name, ...) result (*name)(const struct box *, __VA_ARGS__);
+    KERNEL_SERVICES(X)
+#undef X
+};
+
+typedef void kernel_entry(const void *args, const struct box *box);
+#endif

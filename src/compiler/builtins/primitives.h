@@ -1,0 +1,31 @@
+/* What the built-ins stand on: functions without a body, which the passes give their meaning.
+ * Built-ins are written for one work-item, on scalars. The vectorizer widens them with the kernel. */
+#pragma once
+#include "compiler/abi.h"
+
+#define PURE __attribute__((const, nothrow))
+#define CONVERGENT __attribute__((convergent, nothrow))
+
+/* The running box. Its fields never change while a kernel reads them. */
+PURE const __global struct box *__charcl_box(void);
+
+/* The work-item's position in the box, in dimension 0, 1 or 2 (a constant). */
+PURE uint __charcl_item(uint dim);
+
+/* Constants by the time that the kernel is optimized. */
+PURE uint __charcl_sub_group_size(void);
+PURE bool __charcl_large_ids(void);
+PURE bool __charcl_has_fma(void);
+
+/* A work-group barrier. Work-items of a group run on one thread, so it needs no fence of its own. */
+CONVERGENT void __charcl_barrier(void);
+
+/* Two families of primitives are known by their prefix. Their parameters and results are scalars.
+ *
+ * sleef_NAME       A pure function that SLEEF has for vectors. The vectorizer turns a call into one of
+ *                  `sleef_NAME.vN` on vectors of N lanes, and passes/sleef.c turns both into SLEEF's own.
+ *
+ * __charcl_lanes_NAME   An operation across the active lanes of a sub-group, which is one vector. The vectorizer
+ *                  calls `__charcl_lanes_NAME.vN` instead, with each argument as a vector of N lanes (N = 1
+ *                  included), then an <N x i1> of the active lanes; passes/lanes.c gives that its body. It returns a
+ *                  vector, or a scalar if NAME begins with `uniform_`. Inactive lanes may hold poison. */

@@ -1,0 +1,71 @@
+/* A kernel as the runtime sees it: its description, known after a build, and its code, made for a launch. */
+#pragma once
+#include "compiler/abi.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    MAX_WORK_GROUP_SIZE = 4096,
+    MAX_LOCAL_MEMORY = 1 << 20,
+    MAX_PRIVATE_MEMORY = 1 << 26, /* for each work-item */
+};
+
+enum arg_kind { ARG_VALUE, ARG_GLOBAL, ARG_CONSTANT, ARG_LOCAL, ARG_IMAGE, ARG_SAMPLER, ARG_PIPE, ARG_QUEUE };
+enum arg_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY, ACCESS_READ_WRITE };
+
+struct kernel_arg {
+    const char *name, *type_name;
+    enum arg_kind kind;
+    enum arg_access access;
+    bool is_const, is_restrict, is_volatile;
+    bool is_integer;       /* a scalar integer value, on which code may be specialized */
+    uint32_t offset, size; /* in the argument block */
+};
+
+struct kernel_description {
+    const char *name, *attributes;
+    const struct kernel_arg *args;
+    uint32_t arg_count, args_size;
+    uint32_t required_size[3];        /* zeros if there is none */
+    uint32_t required_sub_group_size; /* zero if there is none */
+    uint32_t sub_group_size;          /* sub-groups are consecutive runs of linear local ids */
+    bool needs_uniform_groups;
+    size_t local_size, private_size; /* the bytes that its variables take, as queries report them */
+};
+
+/* The memory that a pointer argument can reach. Zeros for a null pointer or another kind of argument. */
+struct extent {
+    uintptr_t begin, end; /* 0 and UINTPTR_MAX if unknown */
+};
+
+/* What the compiler may choose or specialize code by. */
+struct launch_facts {
+    const struct ndrange *range;
+    const void *args;
+    const struct extent *extents; /* one for each argument */
+};
+
+struct code_layout {
+    uint32_t tile[2];    /* work-items run in tiles of this many columns and rows; other boxes are slower */
+    bool ignores_groups; /* nothing in the kernel can tell how its range is cut into boxes */
+    bool keeps_items;    /* private memory is needed for all work-items of a box at once, not for one tile */
+    uint64_t local_size; /* of the kernel's own local variables; a multiple of ABI_ALIGNMENT */
+    uint64_t item_size;  /* private bytes for each work-item */
+};
+
+/* Valid for as long as its program's executable. */
+struct kernel_code {
+    kernel_entry *entry;
+    struct code_layout layout;
+    bool wants_timing; /* faster code can still be made: report the time spent in this one */
+};
+
+/* The private memory that running a box of this size needs. */
+static inline size_t code_private_size(const struct code_layout *layout, const uint32_t size[3])
+{
+    size_t columns = layout->tile[0], rows = layout->tile[1];
+    if (!layout->keeps_items)
+        return layout->item_size * columns * rows;
+    return layout->item_size * ((size[0] + columns - 1) / columns * columns) * size[1] * size[2];
+}

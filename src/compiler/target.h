@@ -1,0 +1,22 @@
+/* The CPU that code is made for. Nothing outside this description may assume an architecture. */
+#pragma once
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct target {
+    const char *triple, *cpu, *features;
+    unsigned vector_bits;      /* 128, 256 or 512 */
+    unsigned vector_registers; /* 16 or 32 */
+    bool has_mask_registers;
+    bool has_masked_memory; /* masked loads and stores of 32- and 64-bit elements */
+    bool has_fma;
+    size_t cache_size;     /* of the last level */
+    const char *sleef_isa; /* the suffix of SLEEF's functions on vectors of vector_bits */
+};
+
+/* The host's CPU, or the lesser one that CHARCL_CPU names. */
+const struct target *target_get(void);
+
+/* A machine serves one thread at a time. The caller disposes of it. */
+LLVMTargetMachineRef target_create_machine(const struct target *target, LLVMCodeGenOptLevel level);
