@@ -1,0 +1,11 @@
+/* The built-in functions, compiled from the .cl files of this folder while the driver is built. */
+#pragma once
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+/* Whether the library defines a function of this (mangled) name. */
+bool builtins_define(const char *name);
+
+/* Defines every built-in that a spir64 module declares, and those that they need in turn. A function that the module
+ * defines itself keeps its body. */
+bool builtins_link(LLVMModuleRef module);

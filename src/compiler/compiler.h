@@ -1,0 +1,85 @@
+/* All that libcharcl-compiler.so exports: one table of functions. Bytes and options go in; kernel descriptions and
+ * code come out. Every function may be called from any thread, however small its stack. */
+#pragma once
+#include "compiler/kernel.h"
+
+#define COMPILER_SYMBOL "charcl_compiler"
+
+struct bytes {
+    const void *data;
+    size_t size;
+};
+
+enum module_kind { MODULE_OBJECT, MODULE_LIBRARY, MODULE_EXECUTABLE };
+
+/* The result of a build. It never changes, but for the values of its program-scope variables. */
+struct module {
+    enum module_kind kind;
+    struct bytes binary; /* portable, and good for `load` in every later release */
+
+    /* An executable's kernels: `kernel_count` that its author wrote, then `block_count` made of enqueued blocks.
+     * Where a kernel passes a block's kernel to a built-in, the pointer's value is an index into this array. */
+    const struct kernel_description *const *kernels;
+    uint32_t kernel_count, block_count;
+    size_t variables_size; /* of the program-scope variables in global memory */
+};
+
+enum build_status { BUILD_OK, BUILD_BAD_OPTIONS, BUILD_BAD_INPUT, BUILD_FAILED, BUILD_NO_MEMORY };
+
+struct build_result {
+    enum build_status status;
+    struct module *module; /* with BUILD_OK; the caller releases it */
+    char *log;             /* or NULL; the caller frees it */
+};
+
+struct header {
+    const char *name;
+    struct bytes text;
+};
+
+/* The value of one of a SPIR-V module's specialization constants. */
+struct specialization {
+    uint32_t id, size;
+    uint64_t value;
+};
+
+enum input_kind { INPUT_SOURCE, INPUT_SPIRV, INPUT_BINARY };
+
+struct build_request {
+    enum input_kind input_kind;
+    struct bytes input;
+    const char *name;        /* of the source in diagnostics, or NULL */
+    const char *options;     /* or NULL */
+    enum module_kind output; /* an object or an executable */
+    const struct header *headers;
+    size_t header_count;
+    const struct specialization *specializations;
+    size_t specialization_count;
+};
+
+struct compiler {
+    const char *version; /* CHARCL_VERSION, which the caller's must equal */
+
+    struct build_result (*build)(const struct build_request *request);
+
+    /* Makes an executable or, given -create-library, a library out of the binaries of objects and libraries. */
+    struct build_result (*link)(const struct bytes *binaries, size_t count, const char *options);
+
+    /* Tells whether `binary` is an intact module's, and of which kind. */
+    bool (*check_binary)(struct bytes binary, enum module_kind *kind);
+
+    /* Gives no module, but BUILD_OK if `il` is valid SPIR-V of a version that can be built. */
+    struct build_result (*check_spirv)(struct bytes il);
+
+    /* The size of a specialization constant in a checked module, or 0 if it has none with that id. */
+    size_t (*specialization_size)(struct bytes il, uint32_t id);
+
+    /* Frees the module with its descriptions, code and variables. */
+    void (*release)(struct module *module);
+
+    /* These take one of a module's kernels. See variants_select and variants_spent. */
+    const struct kernel_code *(*select)(const struct kernel_description *kernel, const struct launch_facts *facts);
+    void (*spent)(const struct kernel_description *kernel, uint64_t nanoseconds);
+};
+
+extern const struct compiler charcl_compiler;
