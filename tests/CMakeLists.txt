@@ -1,0 +1,58 @@
+find_package(OpenCL REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test-support STATIC ${support_sources})
+target_include_directories(test-support PUBLIC .)
+target_link_libraries(test-support PUBLIC OpenCL::OpenCL PkgConfig::CMOCKA Threads::Threads m)
+target_compile_definitions(test-support PUBLIC
+    TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}" TESTS_BUILD_DIR="${CMAKE_CURRENT_BINARY_DIR}"
+    CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS
+    CL_USE_DEPRECATED_OPENCL_2_0_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS)
+# Values that the host computes must not depend on which products its compiler fuses.
+target_compile_options(test-support PUBLIC -ffp-contract=off)
+# The fixture's macros nest, and so do their variables.
+target_compile_options(test-support PUBLIC -Wno-shadow)
+
+# A mode is a way to make code, given as the settings that select it.
+set(mode_default "")
+set(mode_tuned CHARCL_SPECIALIZE=always)
+foreach(width 1 4 8 16)
+    set(mode_width${width} CHARCL_WIDTH=${width} CHARCL_SPECIALIZE=never)
+endforeach()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(mode_avx2 CHARCL_CPU=haswell)
+    set(mode_sse4 CHARCL_CPU=nehalem)
+endif()
+
+# Adds the test NAME/MODE, which runs a command on the driver in this build folder.
+function(add_driver_test name mode)
+    if(NOT DEFINED mode_${mode})
+        return()
+    endif()
+    set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors CHARCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache
+                    ${mode_${mode}})
+    add_test(NAME ${name}/${mode} COMMAND ${ARGN})
+    set_tests_properties(${name}/${mode} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+endfunction()
+
+# Makes FOLDER/NAME.c into the program tests/FOLDER/NAME, and runs it in each of the modes.
+function(add_test_folder folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    foreach(source ${sources})
+        cmake_path(GET source STEM name)
+        add_executable(${folder}-${name} ${source})
+        target_link_libraries(${folder}-${name} PRIVATE test-support)
+        set_target_properties(${folder}-${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
+        foreach(mode ${ARGN})
+            add_driver_test(${folder}/${name} ${mode} ${folder}-${name})
+        endforeach()
+    endforeach()
+endfunction()
+
+add_test_folder(api default)
+add_test_folder(kernels width1 width4 width8 width16 tuned avx2 sse4)
+add_test_folder(builtins default width1 sse4)
+add_test_folder(stress default)
+
+add_subdirectory(fuzz)

@@ -1,0 +1,12 @@
+# Links the libFuzzer target NAME.c with the files under src/ that it exercises. `ninja fuzzers` builds them all.
+add_custom_target(fuzzers)
+function(add_fuzzer name)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE sources)
+    add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${name}.c ${sources})
+    set(flags -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+    target_compile_options(fuzz-${name} PRIVATE ${flags} -Wno-missing-prototypes)
+    target_link_options(fuzz-${name} PRIVATE ${flags})
+    set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+    add_dependencies(fuzzers fuzz-${name})
+endfunction()
+
