@@ -22,4 +22,6 @@ include_directories(include src)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 enable_testing()
+
+add_subdirectory(icd)
 add_subdirectory(tests)

@@ -1,0 +1,14 @@
+# libcharcl.so, which every OpenCL program on the machine loads: no LLVM and no C++.
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
+add_library(charcl SHARED ${sources})
+target_compile_definitions(charcl PRIVATE "CL_API_ENTRY=__attribute__((visibility(\"default\")))")
+target_link_libraries(charcl PRIVATE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
+
+# The loader has functions of the same names as ours, and workers outlive any dlclose.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(charcl PRIVATE LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete,--as-needed)
+set_target_properties(charcl PROPERTIES LINK_DEPENDS ${exports})
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/charcl.icd INPUT charcl.icd.in)

@@ -1,0 +1,83 @@
+/* What the ICD loader sees of the driver. */
+#include "api/checks.h"
+
+#include <CL/cl_icd.h>
+#include <string.h>
+
+typedef void function(void);
+
+/* Functions of absent extensions ignore all arguments but errcode_ret, so one stands in for all of a length. */
+static cl_int no_operation(void)
+{
+    return CL_INVALID_OPERATION;
+}
+
+#define IGNORED(name) __attribute__((unused)) uintptr_t name
+#define NO_OBJECT(length, ...)                                                                  \
+    static void *no_object_##length(__VA_ARGS__, cl_int *errcode_ret)                           \
+    {                                                                                           \
+        set_error(errcode_ret, CL_INVALID_CONTEXT); /* it shares nothing with a graphics API */ \
+        return NULL;                                                                            \
+    }
+NO_OBJECT(3, IGNORED(a), IGNORED(b))
+NO_OBJECT(4, IGNORED(a), IGNORED(b), IGNORED(c))
+NO_OBJECT(5, IGNORED(a), IGNORED(b), IGNORED(c), IGNORED(d))
+NO_OBJECT(6, IGNORED(a), IGNORED(b), IGNORED(c), IGNORED(d), IGNORED(e))
+
+/* Until an entry point is defined elsewhere, it refuses. */
+#define ENTRY(name) extern __typeof__(name) name __attribute__((weak, alias("no_operation"))); // NOLINT
+#define ABSENT(name, stand_in)
+#define clGetExtensionFunctionAddress unused_1
+#define clGetExtensionFunctionAddressForPlatform unused_2
+void unused_1(void), unused_2(void);
+#include "slots.h"
+#undef clGetExtensionFunctionAddress
+#undef clGetExtensionFunctionAddressForPlatform
+#undef ENTRY
+#undef ABSENT
+
+struct dispatch_table {
+#define ENTRY(name) function *name;
+#define ABSENT(name, stand_in) function *name;
+#include "slots.h" // NOLINT(readability-duplicate-include)
+#undef ENTRY
+#undef ABSENT
+};
+
+const struct dispatch_table dispatch_table = {
+#define ENTRY(name) (function *)name,
+#define ABSENT(name, stand_in) (function *)stand_in,
+#include "slots.h" // NOLINT(readability-duplicate-include)
+#undef ENTRY
+#undef ABSENT
+};
+
+_Static_assert(offsetof(struct dispatch_table, clSetContextDestructorCallback) ==
+                   offsetof(cl_icd_dispatch, clSetContextDestructorCallback),
+               "the slots must match the loader's");
+
+cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
+{
+    return clGetPlatformIDs(num_entries, platforms, num_platforms);
+}
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    static const struct {
+        const char *name;
+        function *address;
+    } functions[] = {
+#define ENTRY(name) { #name, (function *)name },
+#include "extension_functions.h"
+#undef ENTRY
+    };
+    for (size_t i = 0; name && i < COUNT_OF(functions); i++)
+        if (strcmp(name, functions[i].name) == 0)
+            return (void *)functions[i].address;
+    return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return object_is(platform, OBJECT_PLATFORM) ? clGetExtensionFunctionAddress(name) : NULL;
+}

@@ -1,0 +1,4 @@
+/* What clGetExtensionFunctionAddress finds. */
+// clang-format off
+ENTRY(clIcdGetPlatformIDsKHR)
+ENTRY(clGetPlatformInfo)

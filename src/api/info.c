@@ -1,0 +1,31 @@
+#include "api/info.h"
+#include "core/log.h"
+
+#include <string.h>
+
+cl_int info_reserve(struct info out, size_t size)
+{
+    REQUIRE(!out.value || out.size >= size, CL_INVALID_VALUE);
+    if (out.size_ret)
+        *out.size_ret = size;
+    return CL_SUCCESS;
+}
+
+cl_int info_bytes(struct info out, const void *bytes, size_t size)
+{
+    TRY(info_reserve(out, size));
+    if (out.value && size)
+        memcpy(out.value, bytes, size);
+    return CL_SUCCESS;
+}
+
+cl_int info_string(struct info out, const char *string)
+{
+    return info_bytes(out, string, strlen(string) + 1);
+}
+
+cl_int info_unknown(cl_uint name)
+{
+    log_line("CL_INVALID_VALUE: the query has no parameter 0x%04X", name);
+    return CL_INVALID_VALUE;
+}

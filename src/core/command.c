@@ -1,0 +1,22 @@
+#include "core/command.h"
+
+typedef void visitor(struct object *);
+
+static inline void visit_refs(const struct command *cmd, visitor *visit)
+{
+    switch (cmd->kind) {
+    case COMMAND_NOTHING: visit(cmd->held); break;
+    case COMMAND_LAUNCH:  break;
+    case COMMAND_NATIVE:  visit(&cmd->native->base); break;
+    }
+}
+
+void command_retain(const struct command *cmd)
+{
+    visit_refs(cmd, object_retain);
+}
+
+void command_release(const struct command *cmd)
+{
+    visit_refs(cmd, object_release);
+}

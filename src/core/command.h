@@ -1,0 +1,47 @@
+/* A command is an immutable value. An event or a command-buffer copies it, retains what it refers to, and releases
+ * that later; status and progress live in the event, so one value can run many times.
+ *
+ * To add a kind:
+ *  1. Give it a name and a member below. Keep the member small: anything of variable size goes in an
+ *     OBJECT_INTERNAL object, which the entry point releases after submitting.
+ *  2. List the objects that it refers to in visit_refs (core/command.c).
+ *  3. Run it in device_run, and say in device_runs_at_once whether it is brief (device/cpu/run.c). To spread a large
+ *     command over the cores, cut it into pieces and call pool_split (device/cpu/pool.h), which returns when all are
+ *     done.
+ * A command with nothing to do on a device that shares the host's memory, such as a map, is a COMMAND_NOTHING. */
+#pragma once
+#include "compiler/abi.h"
+#include "core/object.h"
+
+enum command_kind {
+    COMMAND_NOTHING,
+    COMMAND_LAUNCH,
+    COMMAND_NATIVE,
+};
+
+struct launch_command {
+    cl_kernel kernel;
+    struct arguments *arguments;
+    struct ndrange range;
+};
+
+struct command {
+    enum command_kind kind;
+    union {
+        struct object *held; /* by COMMAND_NOTHING, until it completes; may be NULL */
+        struct launch_command launch;
+        struct native_call *native;
+    };
+};
+
+/* A host function and the copy of its argument block. */
+struct native_call {
+    struct object base;
+    void (*function)(void *);
+    void *block;
+    cl_uint memory_count;
+    struct object *memory[];
+};
+
+void command_retain(const struct command *cmd);
+void command_release(const struct command *cmd);

@@ -1,0 +1,25 @@
+#pragma once
+#include "core/device.h"
+
+#include <pthread.h>
+
+typedef void context_notify(const char *message, const void *details, size_t details_size, void *data);
+
+struct _cl_context {
+    struct object base;
+    struct properties properties;
+    context_notify *notify;
+    void *notify_data;
+    pthread_mutex_t lock; /* for what the context keeps track of; never held while calling out */
+    cl_uint device_count;
+    cl_device_id devices[];
+};
+
+/* Duplicate devices count once. */
+cl_int context_create(cl_context *result, const cl_context_properties *properties, cl_uint device_count,
+                      const cl_device_id *devices, context_notify *notify, void *data);
+
+bool context_has_device(cl_context context, cl_device_id device);
+
+/* Tells the application's callback, and the log, of an error that no return value can carry. */
+void context_report(cl_context context, const char *message);

@@ -1,0 +1,39 @@
+#include "core/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool setting_is_on(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value && strcmp(value, "0") != 0;
+}
+
+bool log_enabled(void)
+{
+    return setting_is_on("CHARCL_LOG") || setting_is_on("CHARCL_CHECK");
+}
+
+void log_line(const char *format, ...)
+{
+    if (!log_enabled())
+        return;
+    /* Formatted first: fprintf to an unbuffered stream takes 8 KiB of the caller's stack. */
+    char line[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    flockfile(stderr);
+    (void)fputs("charcl: ", stderr);
+    (void)fputs(line, stderr);
+    (void)fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
+void log_failed_check(const char *function, const char *condition, const char *error)
+{
+    log_line("%s: %s requires %s", error, function, condition);
+}

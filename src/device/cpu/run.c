@@ -1,0 +1,23 @@
+/* Running each kind of command. */
+#include "core/queue.h"
+
+bool device_runs_at_once(const struct command *cmd)
+{
+    switch (cmd->kind) {
+    case COMMAND_NOTHING: return true;
+    case COMMAND_LAUNCH:
+    case COMMAND_NATIVE:  return false;
+    }
+    return false;
+}
+
+cl_int device_run(cl_event event, const struct command *cmd)
+{
+    (void)event;
+    switch (cmd->kind) {
+    case COMMAND_NOTHING: return CL_COMPLETE;
+    case COMMAND_LAUNCH:  return CL_INVALID_OPERATION;
+    case COMMAND_NATIVE:  cmd->native->function(cmd->native->block); return CL_COMPLETE;
+    }
+    return CL_INVALID_OPERATION;
+}
