@@ -1,9 +1,8 @@
 /* From a program's portable IR to one kernel's vector code, ready for code generation. */
 #pragma once
+#include "compiler/ir/ir.h"
 #include "compiler/kernel.h"
 #include "compiler/target.h"
-
-#include <llvm-c/Types.h>
 
 #define KERNEL_ENTRY_NAME "charcl_entry"
 
@@ -23,9 +22,20 @@ struct variant {
     struct ndrange range;
 };
 
+/* The work-items that run at once: `rows` of `vectors` each, with `lanes` in a vector. */
+struct tile {
+    unsigned lanes, vectors, rows;
+};
+
 /* Where text for the kernel's author goes. */
 struct remarks {
     void (*say)(void *context, const char *line);
+    void *context;
+};
+
+/* Shows the module after each stage of the pipeline. */
+struct stage_hook {
+    void (*after)(void *context, const char *stage, LLVMModuleRef module);
     void *context;
 };
 
@@ -36,8 +46,17 @@ struct lowering {
     const struct target *target;
     LLVMTargetMachineRef machine;
     const struct remarks *remarks; /* or NULL */
+    const struct stage_hook *hook; /* or NULL */
     struct code_layout layout;     /* the result */
     char error[256];               /* why it failed */
+
+    /* The passes' own. */
+    const struct ir *ir;
+    Value item;                   /* the kernel as a function of one work-item: see passes/item.h */
+    struct tile tile;             /* how it is vectorized */
+    struct list regions;          /* struct region: its parts between barriers */
+    unsigned uniform_size;        /* bytes that regions hand on once for the whole group */
+    bool uses_sub_groups, linear; /* linear: lanes follow linear local ids, not rows */
 };
 
 bool lower_kernel(struct lowering *lowering);
