@@ -1,0 +1,6 @@
+find_package(OpenCL REQUIRED)
+
+foreach(name launch overheads)
+    add_executable(bench-${name} ${name}.c)
+    target_link_libraries(bench-${name} PRIVATE OpenCL::OpenCL m)
+endforeach()
