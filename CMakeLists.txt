@@ -23,6 +23,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 enable_testing()
 
+add_subdirectory(src/compiler)
 add_subdirectory(icd)
 add_subdirectory(examples)
 add_subdirectory(bench)

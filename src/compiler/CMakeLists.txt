@@ -1,0 +1,62 @@
+# libcharcl-compiler.so, with its own hidden copy of LLVM, Clang and the C++ library, and the built-ins inside it.
+
+find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
+function(ask_llvm variable)
+    execute_process(COMMAND ${LLVM_CONFIG} --link-static ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(answer UNIX_COMMAND "${answer}")
+    set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+ask_llvm(llvm_include_dir --includedir)
+ask_llvm(llvm_library_dir --libdir)
+ask_llvm(llvm_libraries --libs native orcjit passes linker irreader coverage lto option plugins windowsdriver
+         frontenddriver frontendhlsl frontendopenmp)
+set(clang_libraries CodeGen Frontend Options Parse Serialization Sema Analysis AnalysisLifetimeSafety ASTMatchers
+                    APINotes Edit AST Lex Basic Support)
+list(TRANSFORM clang_libraries PREPEND -lclang)
+set(clang_headers ${llvm_library_dir}/clang/22/include)
+
+add_library(charcl-llvm INTERFACE)
+target_include_directories(charcl-llvm SYSTEM INTERFACE ${llvm_include_dir})
+target_compile_options(charcl-llvm INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+target_link_directories(charcl-llvm INTERFACE ${llvm_library_dir})
+target_link_libraries(charcl-llvm INTERFACE ${clang_libraries} ${llvm_libraries} Polly PollyISL z zstd xxhash)
+target_link_options(charcl-llvm INTERFACE -static-libstdc++ LINKER:--gc-sections,--as-needed)
+
+add_library(charcl-clang OBJECT frontend/clang.cpp)
+target_link_libraries(charcl-clang PUBLIC charcl-llvm)
+
+# The built-ins: each file becomes a pack, by the same front end that compiles programs.
+add_executable(charcl-pack tools/pack.cpp)
+target_link_libraries(charcl-pack PRIVATE charcl-clang)
+set_target_properties(charcl-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB_RECURSE builtin_sources CONFIGURE_DEPENDS builtins/*.cl)
+foreach(source ${builtin_sources})
+    cmake_path(GET source STEM name)
+    set(pack ${CMAKE_CURRENT_BINARY_DIR}/${name}.pack)
+    add_custom_command(
+        OUTPUT ${pack}
+        COMMAND charcl-pack ${source} ${pack} -x cl -cl-std=CL3.0 -cl-ext=+all -ffp-contract=off -discard-value-names
+                -ferror-limit 20 -isystem ${clang_headers} -I ${PROJECT_SOURCE_DIR}/src
+                -I ${CMAKE_CURRENT_SOURCE_DIR}/builtins -dependency-file ${pack}.d -MT ${pack}
+        DEPENDS ${source} charcl-pack
+        DEPFILE ${pack}.d
+        COMMENT "Compiling built-ins ${name}.cl")
+    list(APPEND packs ${pack})
+endforeach()
+set(builtins ${CMAKE_CURRENT_BINARY_DIR}/builtins.bin)
+add_custom_command(OUTPUT ${builtins} COMMAND cat /dev/null ${packs} > ${builtins} DEPENDS ${packs})
+set_source_files_properties(builtins/library.c PROPERTIES
+    COMPILE_DEFINITIONS BUILTINS_PATH="${builtins}" OBJECT_DEPENDS ${builtins})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(FILTER sources EXCLUDE REGEX "/compiler/(tools/.*|frontend/clang.cpp)$")
+add_library(charcl-compiler-objects OBJECT ${sources})
+target_link_libraries(charcl-compiler-objects PUBLIC charcl-llvm Threads::Threads)
+
+add_library(charcl-compiler MODULE)
+target_link_libraries(charcl-compiler PRIVATE charcl-compiler-objects charcl-clang)
+set_target_properties(charcl-compiler PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(charcl-compiler PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--undefined-version,-Bsymbolic
+    LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id)

@@ -1,0 +1,41 @@
+/* Runs Clang in this process. Programs and the built-ins both come through here, so that their IR agrees. */
+#pragma once
+#include <llvm-c/Types.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Limits that keep Clang's recursion within the compiler thread's stack, and its memory within reason. */
+enum {
+    MAX_SOURCE_SIZE = 32 << 20,      /* of the source, and of each file that it includes */
+    MAX_TOKENS = 1 << 24,            /* those that macros read and make included */
+    MAX_STATEMENT_OPERATORS = 50000, /* an element of an initializer counts as a statement */
+    MAX_PARSER_STACK = 32 << 20,
+};
+
+struct clang_file {
+    const char *path, *text;
+    size_t size;
+};
+
+struct clang_job {
+    struct clang_file source;
+    const char *const *args; /* for cc1, after those that choose the target */
+    size_t arg_count;
+    const struct clang_file *files; /* at absolute paths; they hide the disk's */
+    size_t file_count;
+    FILE *log;
+
+    /* If set, hears of each path that is looked for on disk, found or not. */
+    void (*looking_for)(void *context, const char *path);
+    void *context;
+};
+
+/* Returns unoptimized IR for spir64, or NULL with the reasons in the log. */
+LLVMModuleRef clang_compile(LLVMContextRef context, const struct clang_job *job);
+
+#ifdef __cplusplus
+}
+#endif
