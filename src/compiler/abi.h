@@ -59,10 +59,26 @@ struct image_descriptor {
     abi_u32 channel_order, channel_type, pixel_size;
 };
 
+/* Local memory for work-group collectives: two 8-byte values for each work-item of the largest group. */
+#define SCRATCH_SIZE (1 << 16)
+
 #ifndef __OPENCL_C_VERSION__
+/* The most text that one call of printf makes. */
+enum { PRINTF_BUFFER_SIZE = 1 << 20 };
+
+/* Each argument of printf, the format first, is a header and then a word for each of its components. */
+union printf_word {
+    struct {
+        uint16_t components, bits;
+        uint32_t is_literal; /* it points to a constant string that is known to end */
+    } header;
+    uint64_t integer; /* zero-extended from `bits`; or an address */
+    double real;
+};
+
 /* Functions of the device that kernels call. A built-in reaches NAME by calling `__charcl_service_NAME` without
  * the first parameter; the call is made once for each work-item that reaches it. */
-#define KERNEL_SERVICES(X) X(int, printf, const char *format, const void *arguments)
+#define KERNEL_SERVICES(X) X(int, printf, const union printf_word *words, abi_u32 count)
 
 struct kernel_services {
 #define X(result, name, ...) result (*name)(const struct box *, __VA_ARGS__);

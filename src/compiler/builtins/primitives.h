@@ -20,6 +20,9 @@ PURE bool __charcl_has_fma(void);
 /* A work-group barrier. Work-items of a group run on one thread, so it needs no fence of its own. */
 CONVERGENT void __charcl_barrier(void);
 
+/* SCRATCH_SIZE bytes of the group's local memory, the same at every call. */
+PURE __local void *__charcl_scratch(void);
+
 /* Two families of primitives are known by their prefix. Their parameters and results are scalars.
  *
  * sleef_NAME       A pure function that SLEEF has for vectors. The vectorizer turns a call into one of

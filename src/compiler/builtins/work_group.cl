@@ -1,0 +1,85 @@
+/* Work-group collectives, with one barrier each. Every sub-group posts its own result. Sub-groups run in order, so
+ * the last one finds them all posted, combines them, and leaves answers to be read after the barrier. By then every
+ * other sub-group has read the previous collective's answers. */
+#include "compiler/builtins/lanes.h"
+
+/* Each half of the scratch memory has room for a value of any type from every work-item. */
+#define POSTS(T) ((__local T *)__charcl_scratch())
+#define ANSWERS(T) ((__local T *)((__local char *)__charcl_scratch() + SCRATCH_SIZE / 2))
+
+static inline bool all_have_posted(void)
+{
+    __charcl_lanes_uniform_barrier();
+    return get_sub_group_id() == get_num_sub_groups() - 1;
+}
+
+#define DEFINE_BROADCASTS(T) \
+    BUILTIN T work_group_broadcast(T value, size_t linear_id) \
+    { \
+        if (get_local_linear_id() == linear_id) \
+            *POSTS(T) = value; \
+        if (all_have_posted()) \
+            *ANSWERS(T) = *POSTS(T); \
+        __charcl_barrier(); \
+        return *ANSWERS(T); \
+    } \
+    BUILTIN T work_group_broadcast(T value, size_t x, size_t y) \
+    { \
+        return work_group_broadcast(value, y * get_local_size(0) + x); \
+    } \
+    BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z) \
+    { \
+        return work_group_broadcast(value, x, z * get_local_size(1) + y); \
+    }
+
+#define DEFINE_FOLDS(T, op, COMBINE) \
+    BUILTIN T work_group_reduce_##op(T x) \
+    { \
+        POSTS(T)[get_sub_group_id()] = sub_group_reduce_##op(x); \
+        if (all_have_posted()) { \
+            T total = POSTS(T)[0]; \
+            for (uint i = 1; i < get_num_sub_groups(); i++) \
+                total = COMBINE(T, total, POSTS(T)[i]); \
+            *ANSWERS(T) = total; \
+        } \
+        __charcl_barrier(); \
+        return *ANSWERS(T); \
+    } \
+    /* Extends a scan of x within the sub-group to the work-group. */ \
+    HELPER T carry_##op(T x, T scan) \
+    { \
+        uint id = get_sub_group_id(); \
+        POSTS(T)[id] = sub_group_reduce_##op(x); \
+        if (all_have_posted()) { \
+            T total = ANSWERS(T)[0] = POSTS(T)[0]; \
+            for (uint i = 1; i < id; i++) \
+                ANSWERS(T)[i] = total = COMBINE(T, total, POSTS(T)[i]); \
+        } \
+        __charcl_barrier(); \
+        return id == 0 ? scan : COMBINE(T, ANSWERS(T)[id - 1], scan); \
+    } \
+    BUILTIN T work_group_scan_inclusive_##op(T x) { return carry_##op(x, sub_group_scan_inclusive_##op(x)); } \
+    BUILTIN T work_group_scan_exclusive_##op(T x) { return carry_##op(x, sub_group_scan_exclusive_##op(x)); }
+
+#define WRAPPING_SUM(T, a, b) (T)((UNSIGNED(T, ))(a) + (UNSIGNED(T, ))(b))
+#define FLOAT_SUM(T, a, b) ((a) + (b))
+#define LEAST(T, a, b) __builtin_elementwise_min(a, b)
+#define GREATEST(T, a, b) __builtin_elementwise_max(a, b)
+
+#define DEFINE_COLLECTIVES(T, SUM) \
+    DEFINE_BROADCASTS(T) DEFINE_FOLDS(T, add, SUM) DEFINE_FOLDS(T, min, LEAST) DEFINE_FOLDS(T, max, GREATEST)
+DEFINE_COLLECTIVES(int, WRAPPING_SUM)
+DEFINE_COLLECTIVES(uint, WRAPPING_SUM)
+DEFINE_COLLECTIVES(long, WRAPPING_SUM)
+DEFINE_COLLECTIVES(ulong, WRAPPING_SUM)
+FOR_FLOAT_TYPES(DEFINE_COLLECTIVES, FLOAT_SUM)
+
+BUILTIN int work_group_any(int predicate)
+{
+    return work_group_reduce_max(predicate != 0);
+}
+
+BUILTIN int work_group_all(int predicate)
+{
+    return work_group_reduce_min(predicate != 0);
+}
