@@ -10,3 +10,4 @@ function(add_fuzzer name)
     add_dependencies(fuzzers fuzz-${name})
 endfunction()
 
+add_fuzzer(printf device/cpu/printf.c)

@@ -9,16 +9,16 @@ PURE CONVERGENT ulong __charcl_lanes_uniform_ballot(int predicate);
 CONVERGENT void __charcl_lanes_uniform_barrier(void);
 
 /* The value in another lane, whose number wraps around. A broadcast's `lane` is the same for all. */
-#define DECLARE_MOVES(T) \
+#define DECLARE_MOVES(T)                                          \
     PURE CONVERGENT T __charcl_lanes_shuffle_##T(T x, uint lane); \
     PURE CONVERGENT T __charcl_lanes_uniform_broadcast_##T(T x, uint lane);
 FOR_TYPES(DECLARE_MOVES)
 
 /* `op` over all lanes; over the lanes up to this one; over those before it; over its aligned run of `size`. */
-#define DECLARE_FOLDS(T, op) \
+#define DECLARE_FOLDS(T, op)                                         \
     PURE CONVERGENT T __charcl_lanes_uniform_reduce_##op##_##T(T x); \
-    PURE CONVERGENT T __charcl_lanes_inclusive_##op##_##T(T x); \
-    PURE CONVERGENT T __charcl_lanes_exclusive_##op##_##T(T x); \
+    PURE CONVERGENT T __charcl_lanes_inclusive_##op##_##T(T x);      \
+    PURE CONVERGENT T __charcl_lanes_exclusive_##op##_##T(T x);      \
     PURE CONVERGENT T __charcl_lanes_clustered_##op##_##T(T x, uint size);
 FOR_TYPES(DECLARE_FOLDS, add)
 FOR_TYPES(DECLARE_FOLDS, mul)

@@ -11,20 +11,22 @@
 enum number_kind { SIGNED, UNSIGNED, FLOATING, NUMBER_KINDS };
 enum identity { ZERO, ONE, ALL_ONES, LOWEST, HIGHEST };
 
+typedef Value instruction_builder(LLVMBuilderRef, Value, Value, const char *);
+
 /* An associative operation: an instruction, or else an intrinsic. */
 struct fold {
     const char *name;
     enum identity identity;
-    LLVMOpcode on_integers, on_floats;
+    instruction_builder *on_integers, *on_floats;
     const char *intrinsics[NUMBER_KINDS];
 };
 
 static const struct fold folds[] = {
-    { "add", ZERO, LLVMAdd, LLVMFAdd },
-    { "mul", ONE, LLVMMul, LLVMFMul },
-    { "and", ALL_ONES, LLVMAnd },
-    { "or", ZERO, LLVMOr },
-    { "xor", ZERO, LLVMXor },
+    { "add", ZERO, LLVMBuildAdd, LLVMBuildFAdd },
+    { "mul", ONE, LLVMBuildMul, LLVMBuildFMul },
+    { "and", ALL_ONES, LLVMBuildAnd },
+    { "or", ZERO, LLVMBuildOr },
+    { "xor", ZERO, LLVMBuildXor },
     { "min", HIGHEST, .intrinsics = { "llvm.smin", "llvm.umin", "llvm.minnum" } },
     { "max", LOWEST, .intrinsics = { "llvm.smax", "llvm.umax", "llvm.maxnum" } },
 };
@@ -59,7 +61,7 @@ static Value combine(const struct lanes *l, Value x, Value y)
     const char *intrinsic = l->fold->intrinsics[l->kind];
     if (intrinsic)
         return ir_intrinsic(l->ir, intrinsic, TYPES(LLVMTypeOf(x)), VALUES(x, y));
-    return LLVMBuildBinOp(l->ir->b, l->kind == FLOATING ? l->fold->on_floats : l->fold->on_integers, x, y, "");
+    return (l->kind == FLOATING ? l->fold->on_floats : l->fold->on_integers)(l->ir->b, x, y, "");
 }
 
 static Value active_values(const struct lanes *l)
@@ -169,10 +171,9 @@ static const struct operation {
     Value (*build)(const struct lanes *);
     bool is_fold;
 } operations[] = {
-    { "uniform_ballot", ballot },        { "uniform_barrier", barrier },
-    { "uniform_broadcast_", broadcast }, { "shuffle_", shuffle },
-    { "uniform_reduce_", reduce, true }, { "inclusive_", inclusive, true },
-    { "exclusive_", exclusive, true },   { "clustered_", clustered, true },
+    { "uniform_ballot", ballot },      { "uniform_barrier", barrier },      { "uniform_broadcast_", broadcast },
+    { "shuffle_", shuffle },           { "uniform_reduce_", reduce, true }, { "inclusive_", inclusive, true },
+    { "exclusive_", exclusive, true }, { "clustered_", clustered, true },
 };
 
 static bool take(const char **name, const char *word)
