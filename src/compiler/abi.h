@@ -54,13 +54,25 @@ struct box {
 struct image_descriptor {
     ABI_POINTER(char) data;
     abi_u64 row_pitch, slice_pitch;
-    abi_u32 width, height, depth, layers;
+    abi_u32 width, height, depth, layers; /* 1 for what the image's type lacks; layers lie a slice apart */
     /* Code may be specialized on these three. */
     abi_u32 channel_order, channel_type, pixel_size;
 };
 
 /* Local memory for work-group collectives: two 8-byte values for each work-item of the largest group. */
 #define SCRATCH_SIZE (1 << 16)
+
+/* Counts of the packets that have passed one end of a pipe. The other end sees only those `published`. */
+struct pipe_end {
+    abi_u64 reserved, committed, published;
+} __attribute__((aligned(64)));
+
+/* A ring of `capacity` packets. */
+struct pipe_descriptor {
+    ABI_POINTER(char) packets;
+    abi_u32 packet_size, capacity;
+    struct pipe_end read, write;
+};
 
 #ifndef __OPENCL_C_VERSION__
 /* The most text that one call of printf makes. */

@@ -8,6 +8,8 @@ static inline void visit_refs(const struct command *cmd, visitor *visit)
     case COMMAND_NOTHING: visit(cmd->held); break;
     case COMMAND_LAUNCH:  break;
     case COMMAND_NATIVE:  visit(&cmd->native->base); break;
+    case COMMAND_COPY:    visit((struct object *)cmd->copy.src.mem), visit((struct object *)cmd->copy.dst.mem); break;
+    case COMMAND_FILL:    visit((struct object *)cmd->fill.dst.mem); break;
     }
 }
 

@@ -12,11 +12,14 @@
 #pragma once
 #include "compiler/abi.h"
 #include "core/object.h"
+#include "core/region.h"
 
 enum command_kind {
     COMMAND_NOTHING,
     COMMAND_LAUNCH,
     COMMAND_NATIVE,
+    COMMAND_COPY,
+    COMMAND_FILL,
 };
 
 struct launch_command {
@@ -31,6 +34,8 @@ struct command {
         struct object *held; /* by COMMAND_NOTHING, until it completes; may be NULL */
         struct launch_command launch;
         struct native_call *native;
+        struct copy copy;
+        struct fill fill;
     };
 };
 

@@ -1,11 +1,13 @@
 #include "core/context.h"
 #include "core/log.h"
+#include "core/svm.h"
 
 #include <stdlib.h>
 
 static void destroy_context(struct object *object)
 {
     cl_context context = (cl_context)object;
+    svm_free_all(context);
     for (cl_uint i = 0; i < context->device_count; i++)
         object_release(&context->devices[i]->base);
     free(context->properties.list);

@@ -11,6 +11,7 @@ struct _cl_context {
     context_notify *notify;
     void *notify_data;
     pthread_mutex_t lock; /* for what the context keeps track of; never held while calling out */
+    void *allocations;    /* a search tree: see core/svm.h */
     cl_uint device_count;
     cl_device_id devices[];
 };
@@ -18,6 +19,11 @@ struct _cl_context {
 /* Duplicate devices count once. */
 cl_int context_create(cl_context *result, const cl_context_properties *properties, cl_uint device_count,
                       const cl_device_id *devices, context_notify *notify, void *data);
+
+static inline const struct hardware *context_hardware(cl_context context)
+{
+    return context->devices[0]->hardware;
+}
 
 bool context_has_device(cl_context context, cl_device_id device);
 
