@@ -131,8 +131,8 @@ int main(int argc, char **argv)
     /* Only what is always_inline is inlined: a vector overload stays a few calls of the scalar one. */
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     check(unwrap(LLVMRunPasses(wrap(module.get()),
-                               "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,"
-                               "simplifycfg)",
+                               "always-inline,globaldce,function(lower-expect,sroa,simplifycfg,loop(loop-unroll-full),"
+                               "early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
                                nullptr, options)));
     LLVMDisposePassBuilderOptions(options);
     check(writeToOutput(argv[2], [&](raw_ostream &out) { return write_pack(*module, sys::path::stem(argv[1]), out); }));
