@@ -1,0 +1,54 @@
+/* Math functions that are a few instructions, and the same expression on scalars and on vectors. */
+#include "compiler/builtins/math/operations.h"
+
+#pragma OPENCL FP_CONTRACT ON
+
+#define QUIET_NAN_half ((ushort)0x7e00)
+#define QUIET_NAN_float 0x7fc00000u
+#define QUIET_NAN_double 0x7ff8000000000000ul
+
+/* clang-format off */
+#define DEFINE_ELEMENTARY(N, T) \
+    BUILTIN T##N fabs(T##N x) { return ABS(x); } \
+    BUILTIN T##N copysign(T##N x, T##N y) { return COPYSIGN(x, y); } \
+    BUILTIN T##N ceil(T##N x) { return CEIL(x); } \
+    BUILTIN T##N floor(T##N x) { return FLOOR(x); } \
+    BUILTIN T##N rint(T##N x) { return RINT(x); } \
+    BUILTIN T##N trunc(T##N x) { return TRUNC(x); } \
+    BUILTIN T##N round(T##N x) { return __builtin_elementwise_round(x); } \
+    BUILTIN T##N sqrt(T##N x) { return SQRT(x); } \
+    BUILTIN T##N mad(T##N x, T##N y, T##N z) { return x * y + z; } \
+    BUILTIN T##N fdim(T##N x, T##N y) { return x <= y ? (T##N)0 : x - y; } \
+    BUILTIN T##N fmax(T##N x, T##N y) { return __builtin_elementwise_maxnum(x, y); } \
+    BUILTIN T##N fmin(T##N x, T##N y) { return __builtin_elementwise_minnum(x, y); } \
+    BUILTIN T##N maxmag(T##N x, T##N y) { return ABS(x) > ABS(y) ? x : ABS(y) > ABS(x) ? y : fmax(x, y); } \
+    BUILTIN T##N minmag(T##N x, T##N y) { return ABS(x) < ABS(y) ? x : ABS(y) < ABS(x) ? y : fmin(x, y); } \
+    BUILTIN T##N nan(UNSIGNED(T, N) code) { return AS(T##N, (UNSIGNED(T, N))(code | QUIET_NAN_##T)); }
+FOR_GENTYPES(FOR_FLOAT_TYPES, DEFINE_ELEMENTARY)
+FOR_VECTOR_TYPES(FOR_FLOAT_TYPES, BROADCAST_VS, fmax)
+FOR_VECTOR_TYPES(FOR_FLOAT_TYPES, BROADCAST_VS, fmin)
+
+#define DEFINE_QUOTIENTS(N) \
+    BUILTIN double##N rsqrt(double##N x) { return 1 / SQRT(x); } \
+    BUILTIN float##N rsqrt(float##N x) { return 1 / SQRT(x); } \
+    BUILTIN half##N rsqrt(half##N x) { return CAST(half, N, rsqrt(CAST(float, N, x))); } \
+    DEFINE_FAST_QUOTIENTS(N, native) \
+    DEFINE_FAST_QUOTIENTS(N, half)
+#define DEFINE_FAST_QUOTIENTS(N, prefix) \
+    BUILTIN float##N prefix##_divide(float##N x, float##N y) { return x / y; } \
+    BUILTIN float##N prefix##_recip(float##N x) { return 1 / x; } \
+    BUILTIN float##N prefix##_sqrt(float##N x) { return SQRT(x); } \
+    BUILTIN float##N prefix##_rsqrt(float##N x) { return rsqrt(x); }
+FOR_WIDTHS(DEFINE_QUOTIENTS)
+
+/* Numbers of one sign are in the order of their bits. */
+#define DEFINE_NEXTAFTER(T) \
+    BUILTIN T nextafter(T x, T y) \
+    { \
+        T from = x == 0 ? COPYSIGN(x, y) : x; \
+        SIGNED(T, ) next = AS(SIGNED(T, ), from) + (((x == 0) | ((x < y) == (x > 0))) ? 1 : -1); \
+        return x == y ? y : __builtin_isunordered(x, y) ? x + y : AS(T, next); \
+    } \
+    BY_COMPONENTS_2(T, nextafter, T, T)
+FOR_FLOAT_TYPES(DEFINE_NEXTAFTER)
+/* clang-format on */

@@ -1,0 +1,100 @@
+/* Powers and roots. */
+#ifndef real
+#define THIS_FILE "compiler/builtins/math/power.cl"
+#include "compiler/builtins/math/precisions.h"
+#else
+
+/* 2 / ln(2), in two parts. */
+#define LOG_SLOPE_HIGH BY_PRECISION(0x1.715476p1f, 0x1.71547652b82fep1)
+#define LOG_SLOPE_LOW BY_PRECISION(0x1.4ae0cp-25f, 0x1.777d0ffda0d24p-55)
+
+/* log2(x) as the result plus *low, to 5 bits more than `real` has, for a positive normal x. It comes from
+ * ln(1 + f) = 2 atanh(s), with s = f / (2 + f), where only the first term needs the extra bits. */
+INLINE real long_log2(real x, __private real *low)
+{
+    real exponent, f = split_around_one(x, &exponent) - 1;
+    real inverse = 1 / (2 + f), s = f * inverse, square = s * s;
+    real s_low = FMA(-s, f, FMA(REAL(-2), s, f)) * inverse;
+#if IS_FLOAT
+    real series = POLYNOMIAL(square, 0x1.ec70d2p-1f, 0x1.274ca2p-1f, 0x1.b93e22p-2f);
+#else
+    real series = POLYNOMIAL(square, 0x1.ec709dc3a0455p-1, 0x1.2776c50ee73f3p-1, 0x1.a61762d1f36ep-2,
+                             0x1.484afcfb7f13ep-2, 0x1.0ca11d7eb8441p-2, 0x1.c479e5628cfc3p-3, 0x1.b528074d60a35p-3);
+#endif
+    real high = FMA(s, LOG_SLOPE_HIGH, exponent);
+    real lost = FMA(s, LOG_SLOPE_HIGH, exponent - high) + s_low * (square * LOG_SLOPE_HIGH + LOG_SLOPE_HIGH);
+    *low = s * (square * series + LOG_SLOPE_LOW) + lost;
+    return high;
+}
+
+/* x^y for an x that is not negative. */
+HELPER real positive_power(real x, real y)
+{
+    if (!__charcl_has_fma())
+        return SLEEF_2(pow, u10, x, y);
+
+    real low, high = long_log2(x, &low);
+    real rounded = y * (high + low) + ROUNDER, n = rounded - ROUNDER;
+    real fraction = exp2_near_zero(FMA(y, low, FMA(y, high, -n)));
+    real result = FROM_BITS(BITS_OF(fraction) + (BITS_OF(rounded) << FRACTION_BITS));
+    /* The logarithm's error grows with n. Within these bounds it stays small, and the result is a normal number. */
+    if (UNLIKELY(!is_positive_normal(x) | !(ABS(n) < BY_PRECISION(126, 256))))
+        result = SLEEF_2(pow, u10, x, y);
+    return result;
+}
+
+/* x^y, from |x|^y. Most exponents are constant or uniform, so what depends on y alone is free. */
+INLINE real signed_power(real x, real y, real magnitude)
+{
+    bool is_integer = TRUNC(y) == y;
+    real result = flip_sign(magnitude, (is_integer & is_odd(y)) ? BITS_OF(x) : 0);
+    result = (!is_integer & (x < 0) & (x != -INFINITY)) ? NAN : result;
+    return y == 2 ? x * x : result;
+}
+
+DEFINE_2(pow, signed_power(x, y, positive_power(ABS(x), y)))
+
+BUILTIN real powr(real x, real y)
+{
+    bool undefined = !(x >= 0) | IS_NAN(y) | ((y == 0) & ((x == 0) | IS_INFINITE(x))) | ((x == 1) & IS_INFINITE(y));
+    real result = positive_power(ABS(x), y);
+    return undefined ? NAN : result;
+}
+OVERLOADS_2(powr)
+
+BUILTIN real pown(real x, int n)
+{
+    /* A product of n factors is off by under n ulp. */
+    if (n >= 0 && n < 16) {
+        real x2 = x * x, x4 = x2 * x2;
+        return (n & 1 ? x : 1) * (n & 2 ? x2 : 1) * (n & 4 ? x4 : 1) * (n & 8 ? x4 * x4 : 1);
+    }
+    real magnitude = positive_power(ABS(x), (real)n);
+    if (UNLIKELY((double)(real)n != n))
+        magnitude = (real)positive_power((double)ABS(x), (double)n);
+    return flip_sign(magnitude, n & 1 ? BITS_OF(x) : 0);
+}
+OVERLOADS_WITH_INT(pown)
+
+BUILTIN real rootn(real x, int n)
+{
+    /* The error of 1 / n counts in proportion to the root's exponent, so whole powers of 2 are taken out first. */
+    int exponent;
+    frexp(x, &exponent);
+    int whole = (int)((float)exponent / (n ? n : 1));
+    real root = ldexp(positive_power(ldexp(ABS(x), -whole * n), 1 / (real)n), whole);
+    return n & 1 ? COPYSIGN(root, x) : ((n == 0) | (x < 0)) ? NAN : root;
+}
+OVERLOADS_WITH_INT(rootn)
+
+DEFINE_1(cbrt, SLEEF_1(cbrt, u10, x))
+
+#if IS_FLOAT
+
+DEFINE_FLOAT_2(half_powr, powr(x, y))
+DEFINE_FLOAT_2(native_powr, native_exp2(y * log2(y == 0 ? 1 : x)))
+DEFINE_FLOAT_2(__charcl_relaxed_powr, exp2(y * log2(y == 0 ? 1 : ABS(x))))
+DEFINE_FLOAT_2(__charcl_relaxed_pow, signed_power(x, y, __charcl_relaxed_powr(x, y)))
+
+#endif
+#endif

@@ -1,0 +1,78 @@
+/* Helpers on `real`. precisions.h includes this once for each precision. */
+
+/* Horner's rule. A long polynomial's higher terms form two chains, the odd and the even, which halves the latency. */
+INLINE real polynomial(real x, const __private real *coefficients, int count)
+{
+    bool is_long = count > 7;
+    int lower_terms = is_long ? 2 - count % 2 : count - 1;
+    real sum = coefficients[count - 1];
+    if (is_long) {
+        real square = x * x, other = coefficients[count - 2];
+#pragma unroll
+        for (int i = count - 3; i > lower_terms; i -= 2) {
+            sum = sum * square + coefficients[i];
+            other = other * square + coefficients[i - 1];
+        }
+        sum = sum * x + other;
+    }
+#pragma unroll
+    for (int i = lower_terms - 1; i >= 0; i--)
+        sum = sum * x + coefficients[i];
+    return sum;
+}
+
+INLINE real within(real x, real bound)
+{
+    x = AT_LEAST(x, -bound);
+    return AT_MOST(x, bound);
+}
+
+/* Negates x if `bits` has the sign bit. */
+INLINE real flip_sign(real x, word bits)
+{
+    return FROM_BITS(BITS_OF(x) ^ (bits & SIGN_BIT));
+}
+
+INLINE bool has_sign_bit(real x)
+{
+    return (signed_word)BITS_OF(x) < 0;
+}
+
+INLINE bool is_positive_normal(real x)
+{
+    return BITS_OF(x) - BITS_OF(MIN_NORMAL) < BITS_OF(INFINITY) - BITS_OF(MIN_NORMAL);
+}
+
+INLINE bool is_odd(real integer)
+{
+    return TRUNC(integer * 0.5f) != integer * 0.5f;
+}
+
+/* Splits a positive normal x into 2^exponent * m, with m from sqrt(1/2) to sqrt(2). */
+INLINE real split_around_one(real x, __private real *exponent)
+{
+    word moved = BITS_OF(x) + (BITS_OF(1) - BITS_OF(M_SQRT1_2));
+    word biased = moved >> FRACTION_BITS;
+    /* Few targets convert vectors of 64-bit integers. */
+    *exponent = BY_PRECISION((real)((int)biased - BIAS), FROM_BITS(BITS_OF(ROUNDER) | biased) - (ROUNDER + BIAS));
+    return FROM_BITS((moved & (BITS_OF(MIN_NORMAL) - 1)) + BITS_OF(M_SQRT1_2));
+}
+
+/* 2^r, for |r| <= 1/2. */
+INLINE real exp2_near_zero(real r)
+{
+#if IS_FLOAT
+    return POLYNOMIAL(r, 1, 0x1.62e42ap-1f, 0x1.ebf9b6p-3f, 0x1.c6b69ap-5f, 0x1.3ceca6p-7f, 0x1.5bffbap-10f);
+#else
+    return 1 + r * POLYNOMIAL(r, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a6p-3, 0x1.c6b08d704a128p-5, 0x1.3b2ab6fb9fd4bp-7,
+                              0x1.5d87fe789f8c1p-10, 0x1.4309130f8b405p-13, 0x1.ffcbfc61b2e5cp-17,
+                              0x1.62bfc5f526994p-20, 0x1.b5252c9417f25p-24, 0x1.e61e117f6959ap-28,
+                              0x1.e9650ed19c2fdp-32);
+#endif
+}
+
+/* Logarithms of 2 in two parts. The first is short, so that its product with an exponent is exact. */
+#define LN_2_HIGH BY_PRECISION(0x1.62e4p-1f, 0x1.62e42fefa4p-1)
+#define LN_2_LOW BY_PRECISION(0x1.7f7d1cp-20f, -0x1.8432a1b0e2634p-43)
+#define LOG10_2_HIGH BY_PRECISION(0x1.344p-2f, 0x1.34413509f8p-2)
+#define LOG10_2_LOW BY_PRECISION(0x1.3509f8p-18f, -0x1.80433b83b532ap-44)
