@@ -24,6 +24,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(mode_avx2 CHARCL_CPU=haswell)
     set(mode_sse4 CHARCL_CPU=nehalem)
 endif()
+set(kernel_modes width1 width4 width8 width16 tuned avx2 sse4)
 
 # Adds the test NAME/MODE, which runs a command on the driver in this build folder.
 function(add_driver_test name mode)
@@ -51,8 +52,14 @@ function(add_test_folder folder)
 endfunction()
 
 add_test_folder(api default)
-add_test_folder(kernels width1 width4 width8 width16 tuned avx2 sse4)
+add_test_folder(kernels ${kernel_modes})
 add_test_folder(builtins default width1 sse4)
 add_test_folder(stress default)
+
+file(GLOB generator_sources CONFIGURE_DEPENDS generator/*.c)
+add_executable(random-kernels ${generator_sources})
+target_include_directories(random-kernels PRIVATE .)
+target_compile_options(random-kernels PRIVATE -ffp-contract=off)
+target_link_libraries(random-kernels PRIVATE OpenCL::OpenCL m)
 
 add_subdirectory(fuzz)
