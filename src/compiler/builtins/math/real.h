@@ -3,22 +3,23 @@
 /* Horner's rule. A long polynomial's higher terms form two chains, the odd and the even, which halves the latency. */
 INLINE real polynomial(real x, const __private real *coefficients, int count)
 {
-    bool is_long = count > 7;
-    int lower_terms = is_long ? 2 - count % 2 : count - 1;
     real sum = coefficients[count - 1];
-    if (is_long) {
-        real square = x * x, other = coefficients[count - 2];
+    if (count < 8) {
 #pragma unroll
-        for (int i = count - 3; i > lower_terms; i -= 2) {
-            sum = sum * square + coefficients[i];
-            other = other * square + coefficients[i - 1];
-        }
-        sum = sum * x + other;
+        for (int i = count - 2; i >= 0; i--)
+            sum = sum * x + coefficients[i];
+        return sum;
     }
+    real square = x * x, other = coefficients[count - 2];
 #pragma unroll
-    for (int i = lower_terms - 1; i >= 0; i--)
-        sum = sum * x + coefficients[i];
-    return sum;
+    for (int i = count - 3; i > 1; i -= 2) {
+        sum = sum * square + coefficients[i];
+        other = other * square + coefficients[i - 1];
+    }
+    sum = sum * x + other;
+    if (count % 2 == 0)
+        sum = sum * x + coefficients[1];
+    return sum * x + coefficients[0];
 }
 
 INLINE real within(real x, real bound)
