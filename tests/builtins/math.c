@@ -79,8 +79,8 @@ TEST(landmarks_are_exact)
         "cos(x) == 1 && cospi(x) == 1 && cosh(x) == 1 && exp(x) == 1 && exp2(x) == 1 && exp10(x) == 1",
         "sin(x + (T)M_PI_2) == 1 && cos(x + (T)M_PI) == -1 && sinpi(x + (T)0.5) == 1 && tanpi(x + (T)0.25) == 1",
         "4 * atan(x + 1) == (T)M_PI && acos(x - 1) == (T)M_PI && acospi(x - 1) == 1 && asinpi(x + 1) == (T)0.5",
-        "tanh(x + (T)INFINITY) == 1 && erf(x + (T)INFINITY) == 1 && pow(x + 1, (T)NAN) == 1 && pow(x + 2, (T)10) == "
-        "1024",
+        "tanh(x + (T)INFINITY) == 1 && erf(x + (T)INFINITY) == 1",
+        "pow(x + 1, (T)NAN) == 1 && pow(x + 2, (T)10) == 1024",
         "log2(x + 8) == 3 && log10(x + 1000) == 3 && exp2(x + 5) == 32 && pown(x + 10, 3) == 1000",
     };
     FOR(i, COUNT(conditions))
@@ -106,8 +106,8 @@ TEST(vector_overloads_match_the_scalar_one)
         "ldexp(V(4)(0, 0, 0, x), 2).w == 4 * x && fmax(V(2)(0, x), (T)2).y == fmax(x, (T)2)",
         "({ int8 n; frexp(V(8)(V(4)1, 1, x, 1, 1), &n).s5 * exp2((T)n.s5) == x && n.s7 == 1; })",
         "({ int2 n; remquo(V(2)(1, x), V(2)(1, 1), &n).y == x - rint(x) && n.y == rint(x); })",
-        "all(cross(V(4)(x, 0, 0, 7), V(4)(0, 2, 0, 7)) == V(4)(0, 0, 2 * x, 0)) && dot(V(4)(x), V(4)(0, 0, 0, 2)) == 2 "
-        "* x",
+        "all(cross(V(4)(x, 0, 0, 7), V(4)(0, 2, 0, 7)) == V(4)(0, 0, 2 * x, 0))",
+        "dot(V(4)(x), V(4)(0, 0, 0, 2)) == 2 * x",
         "mix(V(2)0, V(2)(0, x), (T)0.5).y == x / 2 && step(x, V(2)(9, 0)).x == 1 && smoothstep(-x, x, V(2)0).y == 0.5f",
     };
     FOR(i, COUNT(conditions))
