@@ -48,6 +48,9 @@ set(builtins ${CMAKE_CURRENT_BINARY_DIR}/builtins.bin)
 add_custom_command(OUTPUT ${builtins} COMMAND cat /dev/null ${packs} > ${builtins} DEPENDS ${packs})
 set_source_files_properties(builtins/library.c PROPERTIES
     COMPILE_DEFINITIONS BUILTINS_PATH="${builtins}" OBJECT_DEPENDS ${builtins})
+set_source_files_properties(frontend/source.c PROPERTIES
+    COMPILE_DEFINITIONS BASE_HEADER_PATH="${clang_headers}/opencl-c-base.h"
+    OBJECT_DEPENDS ${clang_headers}/opencl-c-base.h)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler/(tools/.*|frontend/clang.cpp)$")
@@ -59,4 +62,6 @@ target_link_libraries(charcl-compiler PRIVATE charcl-compiler-objects charcl-cla
 set_target_properties(charcl-compiler PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(charcl-compiler PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--undefined-version,-Bsymbolic
-    LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id)
+    LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id,--wrap=__cxa_atexit)
+# Only generated code calls these.
+target_link_libraries(charcl-compiler PRIVATE -Wl,--push-state,--no-as-needed -lsleef -lm -lgcc_s -Wl,--pop-state)

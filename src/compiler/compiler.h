@@ -15,13 +15,14 @@ enum module_kind { MODULE_OBJECT, MODULE_LIBRARY, MODULE_EXECUTABLE };
 /* The result of a build. It never changes, but for the values of its program-scope variables. */
 struct module {
     enum module_kind kind;
-    struct bytes binary; /* portable, and good for `load` in every later release */
+    struct bytes binary; /* portable, and good in every later release */
 
     /* An executable's kernels: `kernel_count` that its author wrote, then `block_count` made of enqueued blocks.
      * Where a kernel passes a block's kernel to a built-in, the pointer's value is an index into this array. */
     const struct kernel_description *const *kernels;
     uint32_t kernel_count, block_count;
     size_t variables_size; /* of the program-scope variables in global memory */
+    bool has_constructors; /* which run before the first kernel does */
 };
 
 enum build_status { BUILD_OK, BUILD_BAD_OPTIONS, BUILD_BAD_INPUT, BUILD_FAILED, BUILD_NO_MEMORY };

@@ -68,3 +68,6 @@
 
 /* The largest program-scope variable, in bytes. */
 #define MAX_VARIABLE_SIZE (1 << 28)
+
+/* The most that a kernel's arguments may take together, in bytes. */
+#define MAX_ARGUMENTS_SIZE (1 << 20)

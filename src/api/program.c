@@ -1,0 +1,149 @@
+/* Creating programs. */
+#include "core/program.h"
+#include "api/checks.h"
+#include "core/compiler.h"
+#include "core/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct device_list all_devices(cl_context context)
+{
+    return (struct device_list){ context->devices, context->device_count };
+}
+
+static cl_int check_devices(cl_context context, struct device_list devices)
+{
+    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
+    REQUIRE(devices.items && devices.count > 0, CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < devices.count; i++)
+        REQUIRE(context_has_device(context, devices.items[i]), CL_INVALID_DEVICE);
+    return CL_SUCCESS;
+}
+
+static cl_int create_from_copy(cl_program *result, cl_context context, struct device_list devices, enum input_kind kind,
+                               struct bytes input)
+{
+    void *copy = malloc(input.size);
+    REQUIRE(copy, CL_OUT_OF_HOST_MEMORY);
+    memcpy(copy, input.data, input.size);
+    return program_create(result, context, devices, kind, (struct bytes){ copy, input.size });
+}
+
+static size_t piece_length(const char **strings, const size_t *lengths, cl_uint i)
+{
+    return lengths && lengths[i] ? lengths[i] : strlen(strings[i]);
+}
+
+/* Leaves out null characters, and the byte-order mark of each piece that was a file. */
+static char *append_piece(char *out, const char *piece, size_t length, bool is_first)
+{
+    size_t skipped = !is_first && length >= 3 && memcmp(piece, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    for (size_t i = skipped; i < length; i++)
+        if (piece[i])
+            *out++ = piece[i];
+    return out;
+}
+
+static cl_int create_with_source(cl_program *result, cl_context context, cl_uint count, const char **strings,
+                                 const size_t *lengths)
+{
+    size_t size = 1;
+    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
+    REQUIRE(count > 0 && strings, CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < count; i++) {
+        REQUIRE(strings[i], CL_INVALID_VALUE);
+        REQUIRE(!__builtin_add_overflow(size, piece_length(strings, lengths, i), &size), CL_OUT_OF_HOST_MEMORY);
+    }
+    char *source = malloc(size), *end = source;
+    REQUIRE(source, CL_OUT_OF_HOST_MEMORY);
+    for (cl_uint i = 0; i < count; i++)
+        end = append_piece(end, strings[i], piece_length(strings, lengths, i), i == 0);
+    *end = '\0';
+    return program_create(result, context, all_devices(context), INPUT_SOURCE, (struct bytes){ source, end - source });
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
+                                     cl_int *errcode_ret)
+{
+    cl_program program = NULL;
+    set_error(errcode_ret, create_with_source(&program, context, count, strings, lengths));
+    return program;
+}
+
+static cl_int check_binary(struct bytes binary, enum module_kind *kind)
+{
+    REQUIRE(binary.data && binary.size > 0, CL_INVALID_VALUE);
+    REQUIRE(compiler_get(), CL_OUT_OF_RESOURCES);
+    REQUIRE(compiler_get()->check_binary(binary, kind), CL_INVALID_BINARY);
+    return CL_SUCCESS;
+}
+
+static cl_int create_with_binary(cl_program *result, cl_context context, struct device_list devices,
+                                 const size_t *lengths, const unsigned char **binaries, cl_int *statuses)
+{
+    TRY(check_devices(context, devices));
+    REQUIRE(lengths && binaries, CL_INVALID_VALUE);
+    cl_int error = CL_SUCCESS;
+    enum module_kind kind = MODULE_OBJECT;
+    for (cl_uint i = devices.count; i-- > 0;) { /* ends with the first, which all devices will share */
+        cl_int status = check_binary((struct bytes){ binaries[i], lengths[i] }, &kind);
+        if (statuses)
+            statuses[i] = status;
+        if (status && error != CL_INVALID_VALUE)
+            error = status;
+    }
+    TRY(error);
+    TRY(create_from_copy(result, context, devices, INPUT_BINARY, (struct bytes){ binaries[0], lengths[0] }));
+    (*result)->binary_kind = kind;
+    return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries, cl_int *binary_status,
+                                     cl_int *errcode_ret)
+{
+    cl_program program = NULL;
+    set_error(errcode_ret, create_with_binary(&program, context, (struct device_list){ devices, num_devices }, lengths,
+                                              binaries, binary_status));
+    return program;
+}
+
+cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices, const cl_device_id *devices,
+                                             const char *kernel_names, cl_int *errcode_ret)
+{
+    (void)kernel_names; /* the device has no built-in kernels, so no name is valid */
+    cl_int error = check_devices(context, (struct device_list){ devices, num_devices });
+    set_error(errcode_ret, error ? error : CL_INVALID_VALUE);
+    return NULL;
+}
+
+cl_int clRetainProgram(cl_program program)
+{
+    return retain_handle(program, OBJECT_PROGRAM, CL_INVALID_PROGRAM);
+}
+
+cl_int clReleaseProgram(cl_program program)
+{
+    return release_handle(program, OBJECT_PROGRAM, CL_INVALID_PROGRAM);
+}
+
+/* Only devices that run destructors of program-scope variables have this callback. */
+cl_int clSetProgramReleaseCallback(cl_program program, void (*notify)(cl_program, void *), void *data)
+{
+    (void)notify, (void)data;
+    REQUIRE(is_program(program), CL_INVALID_PROGRAM);
+    return CL_INVALID_OPERATION;
+}
+
+/* These two are hints. The compiler stays, since a launch may need it at any time. */
+cl_int clUnloadCompiler(void)
+{
+    return CL_SUCCESS;
+}
+
+cl_int clUnloadPlatformCompiler(cl_platform_id platform)
+{
+    REQUIRE(object_is(platform, OBJECT_PLATFORM), CL_INVALID_PLATFORM);
+    return CL_SUCCESS;
+}

@@ -1,0 +1,259 @@
+#include "compiler/frontend/describe.h"
+#include "compiler/frontend/usage.h"
+#include "compiler/language.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum role { ROLE_KERNEL, ROLE_BLOCK, ROLE_CONSTRUCTOR, ROLE_COUNT };
+
+struct node {
+    Value *items;
+    unsigned count;
+};
+
+/* What the front ends say of a kernel, in metadata. */
+struct kernel_metadata {
+    struct node names, types, base_types, qualifiers, accesses;
+    struct node required_size, size_hint, type_hint, sub_group_size;
+};
+
+static struct node read_node(const struct ir *ir, Value kernel, const char *kind)
+{
+    size_t count;
+    struct node node = { 0 };
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    FOR(i, count) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != LLVMGetMDKindIDInContext(ir->context, kind, strlen(kind)))
+            continue;
+        Value value = LLVMMetadataAsValue(ir->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        node.count = LLVMGetMDNodeNumOperands(value);
+        node.items = NEW(ir->arena, Value, node.count);
+        LLVMGetMDNodeOperands(value, node.items);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}
+
+static struct kernel_metadata read_metadata(const struct ir *ir, Value kernel)
+{
+    return (struct kernel_metadata){ .names = read_node(ir, kernel, "kernel_arg_name"),
+                                     .types = read_node(ir, kernel, "kernel_arg_type"),
+                                     .base_types = read_node(ir, kernel, "kernel_arg_base_type"),
+                                     .qualifiers = read_node(ir, kernel, "kernel_arg_type_qual"),
+                                     .accesses = read_node(ir, kernel, "kernel_arg_access_qual"),
+                                     .required_size = read_node(ir, kernel, "reqd_work_group_size"),
+                                     .size_hint = read_node(ir, kernel, "work_group_size_hint"),
+                                     .type_hint = read_node(ir, kernel, "vec_type_hint"),
+                                     .sub_group_size = read_node(ir, kernel, "intel_reqd_sub_group_size") };
+}
+
+static const char *text_at(struct job *job, struct node node, unsigned index)
+{
+    unsigned length = 0;
+    const char *text = index < node.count && node.items[index] ? LLVMGetMDString(node.items[index], &length) : NULL;
+    return job_format(job, "%.*s", length, text ? text : "");
+}
+
+static uint32_t number_at(struct node node, unsigned index)
+{
+    int64_t number;
+    return index < node.count && node.items[index] && ir_constant(node.items[index], &number) ? number : 1;
+}
+
+static enum arg_access access_named(const char *name)
+{
+    static const char *const names[] = { [ACCESS_READ_ONLY] = "read_only",
+                                         [ACCESS_WRITE_ONLY] = "write_only",
+                                         [ACCESS_READ_WRITE] = "read_write" };
+    FOR(i, COUNT(names))
+        if (names[i] && strcmp(name, names[i]) == 0)
+            return i;
+    return ACCESS_NONE;
+}
+
+static enum arg_kind pointer_kind(Type type, const char *base_type, const char *qualifiers, enum arg_access access)
+{
+    if (strstr(qualifiers, "pipe"))
+        return ARG_PIPE;
+    if (access != ACCESS_NONE)
+        return ARG_IMAGE;
+    if (strcmp(base_type, "sampler_t") == 0)
+        return ARG_SAMPLER;
+    if (strcmp(base_type, "queue_t") == 0)
+        return ARG_QUEUE;
+    switch (LLVMGetPointerAddressSpace(type)) {
+    case SPACE_CONSTANT: return ARG_CONSTANT;
+    case SPACE_LOCAL:    return ARG_LOCAL;
+    default:             return ARG_GLOBAL;
+    }
+}
+
+/* Describes an argument, and places it at the end of the block. */
+static struct kernel_arg describe_arg(struct job *job, const struct ir *ir, Value kernel, unsigned index,
+                                      const struct kernel_metadata *metadata, uint64_t *block_size)
+{
+    const char *qualifiers = text_at(job, metadata->qualifiers, index);
+    struct kernel_arg arg = { .name = text_at(job, metadata->names, index),
+                              .type_name = text_at(job, metadata->types, index),
+                              .access = access_named(text_at(job, metadata->accesses, index)),
+                              .is_const = strstr(qualifiers, "const"),
+                              .is_restrict = strstr(qualifiers, "restrict"),
+                              .is_volatile = strstr(qualifiers, "volatile") };
+    Type type = LLVMTypeOf(LLVMGetParam(kernel, index));
+    LLVMAttributeRef by_value = ir_attribute(kernel, index + 1, "byval");
+    LLVMAttributeRef aligned = by_value ? ir_attribute(kernel, index + 1, "align") : NULL;
+    if (by_value)
+        type = LLVMGetTypeAttributeValue(by_value);
+    else if (ir_is_kind(type, LLVMPointerTypeKind))
+        arg.kind = pointer_kind(type, text_at(job, metadata->base_types, index), qualifiers, arg.access);
+    else
+        arg.is_integer = ir_is_kind(type, LLVMIntegerTypeKind) && ir_bits(type) <= 64;
+
+    uint64_t alignment = MAX(LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type),
+                             aligned ? LLVMGetEnumAttributeValue(aligned) : 1);
+    arg.offset = *block_size = roundup(*block_size, MIN(alignment, ABI_ALIGNMENT));
+    arg.size = MIN(ir_size(ir, type), UINT32_MAX);
+    *block_size += arg.size;
+    return arg;
+}
+
+static const char *size_attribute(struct job *job, const char *name, struct node size)
+{
+    if (!size.count)
+        return "";
+    return job_format(job, " %s(%u,%u,%u)", name, number_at(size, 0), number_at(size, 1), number_at(size, 2));
+}
+
+static const char *type_attribute(struct job *job, const struct ir *ir, struct node hint)
+{
+    static const char *const names[2][4] = { { "char", "short", "int", "long" }, { "", "half", "float", "double" } };
+    if (!hint.count || !hint.items[0] || !LLVMIsAConstant(hint.items[0]))
+        return "";
+    Type type = LLVMTypeOf(hint.items[0]), scalar = ir_scalar_type(type);
+    bool is_float = !ir_is_kind(scalar, LLVMIntegerTypeKind);
+    return job_format(job, " vec_type_hint(%s%s%.0u)", is_float || number_at(hint, 1) ? "" : "u",
+                      names[is_float][__builtin_ctz(ir_size(ir, scalar) | 8)],
+                      ir_is_vector(type) ? ir_part_count(type) : 0);
+}
+
+static void describe_attributes(struct job *job, const struct ir *ir, const struct kernel_metadata *metadata,
+                                struct kernel_description *kernel)
+{
+    const char *sub_group = "";
+    if (metadata->required_size.count)
+        FOR(i, 3)
+            kernel->required_size[i] = number_at(metadata->required_size, i);
+    if (metadata->sub_group_size.count) {
+        kernel->required_sub_group_size = number_at(metadata->sub_group_size, 0);
+        sub_group = job_format(job, " intel_reqd_sub_group_size(%u)", kernel->required_sub_group_size);
+    }
+    const char *all = job_format(job, "%s%s%s%s", size_attribute(job, "reqd_work_group_size", metadata->required_size),
+                                 size_attribute(job, "work_group_size_hint", metadata->size_hint),
+                                 type_attribute(job, ir, metadata->type_hint), sub_group);
+    kernel->attributes = all + (*all == ' ');
+}
+
+static bool needs_uniform_groups(Value function)
+{
+    static const char name[] = "uniform-work-group-size";
+    unsigned length;
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    return attribute && strncmp(LLVMGetStringAttributeValue(attribute, &length), "false", 5) != 0;
+}
+
+static bool within(struct job *job, Value symbol, uint64_t amount, uint64_t limit, const char *unit)
+{
+    return amount <= limit ||
+           job_error(job, "'%s' needs %" PRIu64 " %s, but the limit is %" PRIu64, ir_name(symbol), amount, unit, limit);
+}
+
+static bool describe_kernel(struct usage_walk *walk, Value function, struct kernel_description *kernel)
+{
+    struct job *job = walk->job;
+    const struct usage *usage = usage_of(walk, function);
+    if (!usage)
+        return false;
+
+    struct kernel_metadata metadata = read_metadata(walk->ir, function);
+    struct kernel_arg *args = NEW(&job->arena, struct kernel_arg, LLVMCountParams(function));
+    uint64_t args_size = 0;
+    FOR(i, LLVMCountParams(function))
+        args[i] = describe_arg(job, walk->ir, function, i, &metadata, &args_size);
+    *kernel = (struct kernel_description){ .name = ir_name(function),
+                                           .args = args,
+                                           .arg_count = LLVMCountParams(function),
+                                           .args_size = args_size,
+                                           .needs_uniform_groups = needs_uniform_groups(function),
+                                           .private_size = usage->private_size };
+    FOR_EACH(Value, variable, usage->local_variables)
+        kernel->local_size += MIN(ir_size(walk->ir, LLVMGlobalGetValueType(variable)), UINT32_MAX);
+    describe_attributes(job, walk->ir, &metadata, kernel);
+
+    return within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
+           within(job, function, kernel->private_size, MAX_PRIVATE_MEMORY, "bytes of private memory") &&
+           within(job, function, kernel->local_size, MAX_LOCAL_MEMORY, "bytes of local memory") &&
+           within(job, function, args_size, MAX_ARGUMENTS_SIZE, "bytes of arguments");
+}
+
+/* Clang makes kernels of enqueued blocks, and of the constructors of C++ for OpenCL. */
+static enum role role_of(Value kernel)
+{
+    if (ir_name_starts(kernel, "_GLOBAL__sub_I_"))
+        return ROLE_CONSTRUCTOR;
+    return ir_name_starts(kernel, "__") && strstr(ir_name(kernel), "_block_invoke") ? ROLE_BLOCK : ROLE_KERNEL;
+}
+
+static bool describe_kernels(struct usage_walk *walk, struct interface *interface)
+{
+    struct list kernels[ROLE_COUNT] = { 0 };
+    FOR_FUNCTIONS(function, walk->ir->module)
+        if (LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function))
+            list_add(&walk->job->arena, &kernels[role_of(function)], function);
+    interface->kernel_count = kernels[ROLE_KERNEL].count;
+    interface->block_count = kernels[ROLE_BLOCK].count;
+    interface->constructor_count = kernels[ROLE_CONSTRUCTOR].count;
+
+    struct kernel_description *next = NEW(&walk->job->arena, struct kernel_description, interface_total(interface));
+    interface->kernels = next;
+    FOR(role, ROLE_COUNT)
+        FOR_EACH(Value, function, kernels[role])
+            if (!describe_kernel(walk, function, next++))
+                return false;
+    FOR_EACH(Value, function, kernels[ROLE_CONSTRUCTOR])
+        if (usage_of(walk, function)->calls_device)
+            return job_error(walk->job, "the constructor of a program-scope variable cannot print or enqueue");
+    return true;
+}
+
+static bool describe_variables(struct usage_walk *walk, struct interface *interface)
+{
+    interface->variables_size = 0;
+    FOR_GLOBALS(variable, walk->ir->module) {
+        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable));
+        if (LLVMIsDeclaration(variable) || (space != SPACE_GLOBAL && space != SPACE_CONSTANT))
+            continue;
+        uint64_t size = ir_size(walk->ir, LLVMGlobalGetValueType(variable));
+        if (!within(walk->job, variable, size, MAX_VARIABLE_SIZE, "bytes") || !usage_check_variable(walk, variable))
+            return false;
+        interface->variables_size += space == SPACE_GLOBAL ? size : 0;
+    }
+    return true;
+}
+
+bool describe_program(struct job *job, LLVMModuleRef module, struct interface *interface)
+{
+    size_t assembly_size;
+    LLVMGetModuleInlineAsm(module, &assembly_size);
+    if (assembly_size)
+        return job_error(job, "the program uses inline assembly, which OpenCL C does not have");
+
+    struct ir ir;
+    ir_open(&ir, module, &job->arena);
+    struct usage_walk walk = { job, &ir };
+    bool described = describe_kernels(&walk, interface) && describe_variables(&walk, interface);
+    ir_close(&ir);
+    return described;
+}

@@ -1,0 +1,110 @@
+#include "compiler/frontend/source.h"
+#include "compiler/embed.h"
+#include "compiler/frontend/clang.h"
+#include "compiler/ir/ir.h"
+#include "compiler/language.h"
+
+/* Folders that exist only in memory. */
+#define SYSTEM_FOLDER "/<charcl>"
+#define HEADERS_FOLDER "/<headers>"
+
+#define QUOTE(text) #text
+#define DEFINE_AS(name, value) "-D" name "=" QUOTE(value)
+#define ENABLE(name, ...) ",+" #name
+#define DEFINE(name, ...) "-D" #name,
+
+EMBED(base_header, BASE_HEADER_PATH);
+
+static const char *const common_args[] = {
+    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE), "-cl-kernel-arg-info", "-discard-value-names",
+    "-ferror-limit", "20", "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER, "-D__OPENCL_VERSION__=310",
+    "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__", DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
+    /* Older compilers took these, and programs in use rely on it. */
+    "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+    /* Clang alone would define some of these only from OpenCL C 2.0 on. */
+    LANGUAGE_EXTENSIONS(DEFINE)
+};
+static const char *const version_3_args[] = { LANGUAGE_FEATURES(DEFINE) };
+static const char *const version_3_1_args[] = { "-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310" };
+static const char *const debug_args[] = { "-debug-info-kind=limited", "-dwarf-version=5", "-debugger-tuning=gdb" };
+static const char *const line_args[] = { "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source" };
+
+bool source_needs_lines(void)
+{
+    return job_setting("CHARCL_REPORT") || job_setting("CHARCL_CHECK");
+}
+
+static struct list arguments_for(struct job *job, const struct options *options)
+{
+    struct list args = { 0 };
+#define ADD(arg) list_add(&job->arena, &args, (void *)(arg))
+#define ADD_ALL(array)   \
+    FOR(i, COUNT(array)) \
+    ADD((array)[i])
+    ADD(options->dialect->is_cxx ? "-xclcpp" : "-xcl");
+    ADD(job_format(job, "-cl-std=%s", options->dialect->clang_name));
+    ADD_ALL(common_args);
+    if (options->dialect->version >= 300)
+        ADD_ALL(version_3_args);
+    if (options->dialect->version == 310)
+        ADD_ALL(version_3_1_args);
+    if (source_needs_lines())
+        ADD_ALL(line_args);
+    if (options->flags & OPTION_DEBUG)
+        ADD_ALL(debug_args);
+    ADD("-fdebug-compilation-dir=.");
+    FOR_EACH(const char *, arg, options->clang_args)
+        ADD(arg);
+    ADD("-I.");
+    return args;
+}
+
+static struct clang_file *files_for(struct job *job, const struct build_request *request)
+{
+    struct clang_file *files = NEW(&job->arena, struct clang_file, request->header_count + 1);
+    files[0] = (struct clang_file){ SYSTEM_FOLDER "/opencl-c-base.h", base_header, EMBEDDED_SIZE(base_header) };
+    FOR(i, request->header_count) {
+        const struct header *header = &request->headers[i];
+        const char *path = *header->name == '/' ? header->name : job_format(job, HEADERS_FOLDER "/%s", header->name);
+        files[i + 1] = (struct clang_file){ path, header->text.data, header->text.size };
+    }
+    return files;
+}
+
+static void looking_for(void *dependencies, const char *path)
+{
+    depend_on_path(dependencies, path);
+}
+
+LLVMModuleRef source_compile(struct job *job, const struct build_request *request, const struct options *options,
+                             struct dependencies *dependencies)
+{
+    if (request->input.size > MAX_SOURCE_SIZE) {
+        job_error(job, "the source is larger than the limit of %d MiB", MAX_SOURCE_SIZE >> 20);
+        return NULL;
+    }
+    depend_on_text(dependencies, request->input);
+    FOR(i, request->header_count)
+        depend_on_text(dependencies, request->headers[i].text);
+
+    struct list args = arguments_for(job, options);
+    const char *name = options->source_name ? options->source_name : request->name ? request->name : "program.cl";
+    list_add(&job->arena, &args, "-main-file-name");
+    list_add(&job->arena, &args, (void *)name);
+    struct clang_job clang = { .source = { name, request->input.data, request->input.size },
+                               .args = (const char *const *)args.items,
+                               .arg_count = args.count,
+                               .files = files_for(job, request),
+                               .file_count = request->header_count + 1,
+                               .log = job->log,
+                               .looking_for = looking_for,
+                               .context = dependencies };
+    LLVMModuleRef module = clang_compile(job_context(job), &clang);
+
+    /* By C99, an `inline` function is defined in some other file. Authors of kernels mean the one that they wrote. */
+    if (module)
+        FOR_FUNCTIONS(function, module)
+            if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+                LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    return module;
+}

@@ -1,0 +1,11 @@
+/* From OpenCL C, or C++ for OpenCL, to portable IR. */
+#pragma once
+#include "compiler/frontend/options.h"
+#include "compiler/job.h"
+#include "compiler/store/build_entry.h"
+
+/* Whether a setting needs to know the source line of each instruction. */
+bool source_needs_lines(void);
+
+LLVMModuleRef source_compile(struct job *job, const struct build_request *request, const struct options *options,
+                             struct dependencies *dependencies);

@@ -1,0 +1,139 @@
+#include "compiler/frontend/usage.h"
+#include "compiler/builtins/library.h"
+#include "compiler/llvm_gaps.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* Functions, known by a prefix, whose calls a pass turns into calls of the device. */
+static const char *const device_calls[] = { "__enqueue_kernel_", "__enqueue_marker", "__get_kernel_" };
+
+/* Clang puts a kernel's body in a function of this prefix. */
+#define KERNEL_BODY "__clang_ocl_kern_imp_"
+
+static const char *readable(struct usage_walk *walk, Value symbol)
+{
+    char *name = llvm_demangle(ir_name(symbol) + (ir_name_starts(symbol, KERNEL_BODY) ? strlen(KERNEL_BODY) : 0));
+    const char *copy = job_format(walk->job, "%s", name ? name : "");
+    free(name);
+    return copy;
+}
+
+static bool refuse(struct usage_walk *walk, Value function, const char *what)
+{
+    return job_error(walk->job, "'%s' uses %s, which OpenCL C does not have", readable(walk, function), what);
+}
+
+static bool refuse_undefined(struct usage_walk *walk, Value user, Value symbol)
+{
+    return job_error(walk->job, "'%s' uses '%s', which is declared but not defined", readable(walk, user),
+                     readable(walk, symbol));
+}
+
+static void add_local_variable(struct usage_walk *walk, struct usage *usage, Value variable)
+{
+    if (!list_has(&usage->local_variables, variable))
+        list_add(&walk->job->arena, &usage->local_variables, variable);
+}
+
+static bool visit_constant(struct usage_walk *walk, Value user, struct usage *usage, Value value)
+{
+    if (!LLVMIsAConstant(value) || LLVMIsAFunction(value))
+        return true;
+    if (!LLVMIsAGlobalVariable(value)) {
+        FOR(i, ir_operand_count(value))
+            if (!visit_constant(walk, user, usage, ir_operand(value, i)))
+                return false;
+        return true;
+    }
+    if (LLVMIsDeclaration(value))
+        return refuse_undefined(walk, user, value);
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_LOCAL)
+        add_local_variable(walk, usage, value);
+    return usage_check_variable(walk, value);
+}
+
+bool usage_check_variable(struct usage_walk *walk, Value variable)
+{
+    if (map_get(&walk->seen, variable))
+        return true;
+    map_put(&walk->job->arena, &walk->seen, variable, variable);
+    return visit_constant(walk, variable, &(struct usage){ 0 }, LLVMGetInitializer(variable));
+}
+
+static bool is_device_call(Value callee)
+{
+    FOR(i, COUNT(device_calls))
+        if (ir_name_starts(callee, device_calls[i]))
+            return true;
+    return strcmp(ir_name(callee), "printf") == 0;
+}
+
+static bool visit_call(struct usage_walk *walk, Value function, struct usage *usage, Value call)
+{
+    Value callee = LLVMGetCalledValue(call);
+    if (!LLVMIsAFunction(callee))
+        return refuse(walk, function, LLVMIsAInlineAsm(callee) ? "inline assembly" : "a function pointer");
+    if (LLVMIsDeclaration(callee)) {
+        usage->calls_device |= is_device_call(callee);
+        return LLVMGetIntrinsicID(callee) || is_device_call(callee) || builtins_define(ir_name(callee)) ||
+               refuse_undefined(walk, function, callee);
+    }
+    if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
+        return job_error(walk->job, "'%s' calls '%s' with other types than it is defined with",
+                         readable(walk, function), readable(walk, callee));
+    if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
+        return refuse(walk, function, "a variadic function");
+
+    const struct usage *inner = usage_of(walk, callee);
+    if (!inner)
+        return false;
+    usage->inlined_size = MIN(usage->inlined_size + inner->inlined_size, UINT32_MAX);
+    usage->private_size = MAX(usage->private_size, inner->private_size);
+    usage->calls_device |= inner->calls_device;
+    FOR_EACH(Value, variable, inner->local_variables)
+        add_local_variable(walk, usage, variable);
+    return true;
+}
+
+static bool visit_instruction(struct usage_walk *walk, Value function, struct usage *usage, Value inst,
+                              uint64_t *frame_size)
+{
+    int64_t count;
+    usage->inlined_size++;
+    FOR(i, ir_operand_count(inst))
+        if (!visit_constant(walk, function, usage, ir_operand(inst, i)))
+            return false;
+    switch (ir_opcode(inst)) {
+    case LLVMCall:       return visit_call(walk, function, usage, inst);
+    case LLVMCallBr:     return refuse(walk, function, "inline assembly");
+    case LLVMIndirectBr: return refuse(walk, function, "a computed goto");
+    case LLVMAlloca:
+        if (!ir_constant(ir_operand(inst, 0), &count))
+            return refuse(walk, function, "an array of variable length");
+        *frame_size += MIN(ir_size(walk->ir, LLVMGetAllocatedType(inst)), UINT32_MAX) * MIN((uint64_t)count, INT32_MAX);
+        *frame_size = MIN(*frame_size, UINT32_MAX);
+        return true;
+    default: return true;
+    }
+}
+
+const struct usage *usage_of(struct usage_walk *walk, Value function)
+{
+    struct usage *usage = map_get(&walk->seen, function);
+    if (usage && !usage->is_known)
+        refuse(walk, function, "recursion");
+    if (usage)
+        return usage->is_known ? usage : NULL;
+
+    uint64_t frame_size = 0;
+    usage = NEW(&walk->job->arena, struct usage, 1);
+    map_put(&walk->job->arena, &walk->seen, function, usage);
+    FOR_ALL_INSTS(inst, function)
+        if (!visit_instruction(walk, function, usage, inst, &frame_size))
+            return NULL;
+    usage->private_size += frame_size;
+    usage->is_known = true;
+    return usage;
+}

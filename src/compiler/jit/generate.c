@@ -1,0 +1,71 @@
+#include "compiler/jit/generate.h"
+#include "compiler/jit/extract.h"
+#include "compiler/store/record.h"
+
+#include <llvm-c/Core.h>
+#include <string.h>
+
+/* The prefix keeps a kernel named `memcpy` or `sinf` apart from the functions that its code calls. */
+const char *entry_symbol(struct job *job, const struct kernel_description *kernel)
+{
+    return job_format(job, "kernel.%s", kernel->name);
+}
+
+static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModuleRef module, bool as_assembly)
+{
+    char *message;
+    LLVMMemoryBufferRef buffer;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, as_assembly ? LLVMAssemblyFile : LLVMObjectFile, &message,
+                                            &buffer)) {
+        job_error(job, "%s", message);
+        LLVMDisposeMessage(message);
+        return (struct bytes){ 0 };
+    }
+    struct bytes code =
+        copy_bytes(&job->arena, (struct bytes){ LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer) });
+    LLVMDisposeMemoryBuffer(buffer);
+    return job->has_failed ? (struct bytes){ 0 } : code;
+}
+
+struct bytes generate_kernel(struct job *job, struct generation *generation)
+{
+    struct bytes code = { 0 };
+    struct lowering lowering = {
+        .module = extract_kernel(job, generation->binary, generation->interface, generation->kernel),
+        .kernel = &generation->interface->kernels[generation->kernel],
+        .variant = generation->variant,
+        .target = target_get(),
+        .remarks = generation->remarks,
+    };
+    if (!lowering.module)
+        return code;
+    lowering.machine = target_create_machine(lowering.target, generation->variant->tuned ? LLVMCodeGenLevelDefault
+                                                                                         : LLVMCodeGenLevelLess);
+    if (lower_kernel(&lowering)) {
+        const char *symbol = entry_symbol(job, lowering.kernel);
+        LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
+        generation->layout = lowering.layout;
+        code = emit(job, lowering.machine, lowering.module, generation->as_assembly);
+    } else {
+        job_error(job, "kernel '%s': %s", lowering.kernel->name, lowering.error);
+    }
+    LLVMDisposeModule(lowering.module);
+    LLVMDisposeTargetMachine(lowering.machine);
+    return code;
+}
+
+struct bytes generate_variables(struct job *job, struct bytes binary)
+{
+    LLVMModuleRef module = extract_variables(job, binary);
+    if (!module)
+        return (struct bytes){ 0 };
+    LLVMTargetMachineRef machine = target_create_machine(target_get(), LLVMCodeGenLevelNone);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetTarget(module, target_get()->triple);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    struct bytes object = emit(job, machine, module, false);
+    LLVMDisposeModule(module);
+    LLVMDisposeTargetMachine(machine);
+    return object;
+}

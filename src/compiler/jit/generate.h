@@ -1,0 +1,22 @@
+/* From an executable's portable IR to machine code. */
+#pragma once
+#include "compiler/job.h"
+#include "compiler/pipeline.h"
+#include "compiler/store/interface.h"
+
+struct generation {
+    struct bytes binary;
+    const struct interface *interface;
+    uint32_t kernel; /* an index into the interface */
+    const struct variant *variant;
+    const struct remarks *remarks; /* or NULL */
+    bool as_assembly;
+    struct code_layout layout; /* a result */
+};
+
+/* Both give an object file in the job's arena, or no data and a log. */
+struct bytes generate_kernel(struct job *job, struct generation *generation);
+struct bytes generate_variables(struct job *job, struct bytes binary);
+
+/* The symbol of a kernel's entry, which debuggers and profilers show. */
+const char *entry_symbol(struct job *job, const struct kernel_description *kernel);

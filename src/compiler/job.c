@@ -1,0 +1,173 @@
+#include "compiler/job.h"
+#include "compiler/llvm_gaps.h"
+
+#include <fenv.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/ErrorHandling.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STACK_SIZE = 128 << 20, GUARD_SIZE = 1 << 20 }; /* address space; only what is touched is memory */
+
+struct running_job {
+    struct job job;
+    job_work *work;
+    void *data;
+    enum build_status status;
+    jmp_buf way_out;
+};
+
+static _Thread_local struct running_job *current;
+
+/* Jobs hold it for reading and fork for writing, so that no child inherits a lock of LLVM's that is held. */
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+static void before_fork(void)
+{
+    pthread_rwlock_wrlock(&fork_lock);
+}
+
+static void after_fork_in_parent(void)
+{
+    pthread_rwlock_unlock(&fork_lock);
+}
+
+static void after_fork_in_child(void)
+{
+    fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+}
+
+/* LLVM's objects are in no known state after these errors, so they are left behind rather than freed. */
+static void abandon(enum build_status status, const char *reason)
+{
+    job_error(&current->job, "%s", reason);
+    current->status = status;
+    longjmp(current->way_out, 1);
+}
+
+static void on_fatal_error(const char *reason)
+{
+    abandon(BUILD_FAILED, reason);
+}
+
+static void on_no_memory(void)
+{
+    abandon(BUILD_NO_MEMORY, "the compiler ran out of memory");
+}
+
+static void set_up(void)
+{
+    LLVMInstallFatalErrorHandler(on_fatal_error);
+    llvm_on_no_memory(on_no_memory);
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+static void *job_thread(void *running)
+{
+    current = running;
+    fesetenv(FE_DFL_ENV);
+    if (!setjmp(current->way_out)) {
+        current->status = current->work(&current->job, current->data);
+        LLVMContextDispose(current->job.context);
+    }
+    arena_free(&current->job.arena);
+    return NULL;
+}
+
+static void run_on_new_thread(struct running_job *running)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setguardsize(&attributes, GUARD_SIZE);
+    if (pthread_attr_setsigmask_np(&attributes, &all) == 0 &&
+        pthread_create(&thread, &attributes, job_thread, running) == 0)
+        pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+enum build_status job_run(job_work *work, void *data, char **log)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+
+    struct running_job running = { .work = work, .data = data, .status = BUILD_NO_MEMORY };
+    running.job.log = open_memstream(&running.job.log_text, &running.job.log_size);
+    if (running.job.log) {
+        int cancel_state;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state); /* the job refers to this stack */
+        pthread_rwlock_rdlock(&fork_lock);
+        run_on_new_thread(&running);
+        pthread_rwlock_unlock(&fork_lock);
+        pthread_setcancelstate(cancel_state, NULL);
+        fclose(running.job.log);
+    }
+    if (log)
+        *log = running.job.log_text;
+    else
+        free(running.job.log_text);
+    return running.status;
+}
+
+/* Without a handler, LLVM prints an error and exits. */
+static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job)
+{
+    if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
+        return;
+    char *description = LLVMGetDiagInfoDescription(diagnostic);
+    job_error(job, "%s", description);
+    LLVMDisposeMessage(description);
+}
+
+LLVMContextRef job_context(struct job *job)
+{
+    if (!job->context) {
+        job->context = LLVMContextCreate();
+        LLVMContextSetDiagnosticHandler(job->context, log_diagnostic, job);
+    }
+    return job->context;
+}
+
+const char *job_log(struct job *job)
+{
+    fflush(job->log);
+    return job->log_text;
+}
+
+bool job_error(struct job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    job->has_failed = true;
+    fputs("error: ", job->log);
+    vfprintf(job->log, format, arguments);
+    fputc('\n', job->log);
+    va_end(arguments);
+    return false;
+}
+
+char *job_format(struct job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_alloc(&job->arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool job_setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value && strcmp(value, "0") != 0;
+}
