@@ -19,13 +19,14 @@ struct _cl_event {
     _Atomic cl_int status; /* only ever falls */
     atomic_bool has_sleepers, has_failed_wait;
     bool is_timed;
-    atomic_uint unmet; /* the events that it still waits for */
+    bool follows_all; /* a marker or barrier that waits for every older command of its out-of-order queue */
+    atomic_uint unmet; /* the events that it still waits for; for a user event, 1 until its status is set */
     struct edge *_Atomic successors;
     struct event_callback *_Atomic callbacks;
     struct edge *edges;    /* its own, one for each event that it waits for */
     uint64_t serial;       /* its place in the queue */
     cl_event older, newer; /* among the queue's unfinished events */
-    cl_event next;         /* in a list of ready or spare events */
+    cl_event next;         /* among the queue's ready events */
     cl_ulong times[TIME_COUNT];
 
     /* Not cleared when an event is reused. */
@@ -51,6 +52,9 @@ cl_int event_on_status(cl_event event, cl_int status, event_notify *notify, void
 
 /* Lowers the status, wakes those who wait for it and runs the callbacks that are due. */
 void event_set_status(cl_event event, cl_int status);
+
+/* Blocks until the event has finished. */
+void event_sleep(cl_event event);
 
 /* Finishes a user event, or a command that device_run left running, with CL_COMPLETE or an error. */
 void event_complete(cl_event event, cl_int status);

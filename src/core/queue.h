@@ -1,7 +1,8 @@
-/* A command-queue and its scheduler. */
+/* A command-queue: the order that it puts on commands. core/scheduler.c runs them. */
 #pragma once
 #include "core/context.h"
 #include "core/event.h"
+#include "core/spares.h"
 
 struct _cl_command_queue {
     struct object base;
@@ -9,6 +10,17 @@ struct _cl_command_queue {
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
     struct properties properties;
+    atomic_uint generation; /* of the process that it belongs to: see queue_is_usable */
+
+    pthread_mutex_t lock; /* guards what follows; nothing is called while it is held */
+    uint64_t serial;      /* of the latest command */
+    cl_event newest;      /* of the unfinished events */
+    cl_event barrier;     /* the newest unfinished barrier */
+    _Atomic cl_event first_ready;
+    cl_event last_ready;
+    bool is_posted; /* `task` is with the device, and holds a reference to the queue */
+    struct task task;
+    struct spares spare_events;
 };
 
 cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id device,
@@ -25,3 +37,6 @@ cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_t
 
 /* Waits for all commands submitted so far. */
 cl_int queue_finish(cl_command_queue queue);
+
+/* False in a forked child if the queue had commands in flight, which only the parent's threads can finish. */
+bool queue_is_usable(cl_command_queue queue);

@@ -1,0 +1,228 @@
+#include "core/scheduler.h"
+#include "core/sync.h"
+
+#define CLOSED ((struct edge *)1) /* in place of the successors of a finished event */
+#define WAITER_SPIN MICROSECONDS(50)
+
+enum { COMMANDS_PER_TURN = 256 }; /* then a worker lets other queues have theirs */
+
+/* Which commands a thread will run. A worker runs any of its device. A waiting thread runs only what it waits for:
+ * any other kernel may be polling memory that this thread is yet to write. */
+struct runner {
+    cl_device_id device; /* of a worker */
+    cl_event awaited;    /* of a waiting thread, which also waits for that queue's commands up to `serial` */
+    uint64_t serial;
+    cl_event next; /* a successor that it has claimed */
+};
+
+static bool will_run(const struct runner *runner, cl_event event)
+{
+    cl_event awaited = runner->awaited;
+    if (!awaited)
+        return event->queue->device == runner->device;
+    return event == awaited || (event->queue == awaited->queue && event->serial <= runner->serial);
+}
+
+static void stamp(cl_event event, enum event_time time)
+{
+    if (event->is_timed)
+        event->times[time] = clock_now();
+}
+
+/* Call with the queue's lock, which this releases. Makes sure that a worker will come for the ready events. */
+static void unlock_and_post(cl_command_queue queue)
+{
+    bool post = queue->first_ready && !queue->is_posted;
+    if (post) {
+        queue->is_posted = true;
+        object_retain(&queue->base);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    if (post)
+        device_post(&queue->task);
+}
+
+static void push_ready(cl_event event)
+{
+    cl_command_queue queue = event->queue;
+    event->next = NULL;
+    object_retain(&queue->base); /* another thread may finish the event, and free the queue, as we unlock */
+    pthread_mutex_lock(&queue->lock);
+    if (queue->first_ready)
+        queue->last_ready->next = event;
+    else
+        atomic_store_explicit(&queue->first_ready, event, memory_order_relaxed);
+    queue->last_ready = event;
+    unlock_and_post(queue);
+    object_release(&queue->base);
+}
+
+static cl_event take_ready(cl_command_queue queue, const struct runner *runner)
+{
+    if (!atomic_load_explicit(&queue->first_ready, memory_order_relaxed))
+        return NULL;
+    pthread_mutex_lock(&queue->lock);
+    cl_event event = queue->first_ready;
+    if (event && will_run(runner, event))
+        atomic_store_explicit(&queue->first_ready, event->next, memory_order_relaxed);
+    else
+        event = NULL;
+    unlock_and_post(queue);
+    return event;
+}
+
+/* Returns whether that was the last thing that the event waited for. */
+static bool meet_dependency(cl_event event)
+{
+    if (atomic_fetch_sub(&event->unmet, 1) > 1)
+        return false;
+    stamp(event, TIME_SUBMITTED);
+    event_set_status(event, CL_SUBMITTED);
+    return true;
+}
+
+static void release_successors(cl_event event, struct runner *runner)
+{
+    struct edge *edge = atomic_exchange(&event->successors, CLOSED), *oldest_first = NULL, *next;
+    for (; edge; edge = next) {
+        next = edge->next;
+        edge->next = oldest_first;
+        oldest_first = edge;
+    }
+    for (edge = oldest_first; edge; edge = next) {
+        next = edge->next; /* the edge is its event's, which may be gone in a moment */
+        cl_event successor = edge->event;
+        if (edge->passes_failure && event_status(event) < 0)
+            successor->has_failed_wait = true;
+        if (!meet_dependency(successor))
+            continue;
+        if (runner && !runner->next && will_run(runner, successor))
+            runner->next = successor;
+        else
+            push_ready(successor);
+    }
+}
+
+static void leave_queue(cl_event event)
+{
+    cl_command_queue queue = event->queue;
+    pthread_mutex_lock(&queue->lock);
+    if (event->older)
+        event->older->newer = event->newer;
+    *(event->newer ? &event->newer->older : &queue->newest) = event->older;
+    if (queue->barrier == event)
+        queue->barrier = NULL;
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static void finish(cl_event event, cl_int status, struct runner *runner)
+{
+    stamp(event, TIME_COMPLETED);
+    if (!event->times[TIME_ENDED]) /* a kernel with children ended earlier */
+        event->times[TIME_ENDED] = event->times[TIME_COMPLETED];
+    command_release(&event->command); /* first, so that whoever sees the status finds the memory freed */
+    event_set_status(event, status);
+    leave_queue(event);
+    release_successors(event, runner);
+    object_release(&event->base);
+}
+
+static void run(cl_event event, struct runner *runner)
+{
+    cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (!event->has_failed_wait) {
+        event_set_status(event, CL_RUNNING);
+        stamp(event, TIME_STARTED);
+        status = device_run(event, &event->command);
+    }
+    if (status != CL_RUNNING)
+        finish(event, status, runner);
+}
+
+/* Returns false if there was nothing to run. */
+static bool run_next(cl_command_queue queue, struct runner *runner)
+{
+    cl_event event = runner->next ? runner->next : take_ready(queue, runner);
+    runner->next = NULL;
+    if (event)
+        run(event, runner);
+    return event;
+}
+
+void event_complete(cl_event event, cl_int status)
+{
+    if (event->queue) {
+        finish(event, status, NULL);
+        return;
+    }
+    object_retain(&event->base);
+    event_set_status(event, status);
+    release_successors(event, NULL);
+    object_release(&event->base);
+}
+
+void scheduler_add_edge(cl_event event, cl_event predecessor, struct edge *edge, bool passes_failure)
+{
+    if (!event_is_finished(predecessor)) {
+        atomic_fetch_add(&event->unmet, 1);
+        *edge = (struct edge){ predecessor->successors, event, passes_failure };
+        while (edge->next != CLOSED)
+            if (atomic_compare_exchange_weak(&predecessor->successors, &edge->next, edge))
+                return;
+        atomic_fetch_sub(&event->unmet, 1);
+    }
+    if (passes_failure && event_status(predecessor) < 0)
+        event->has_failed_wait = true;
+}
+
+void scheduler_start(cl_event event, bool caller_will_wait)
+{
+    if (!meet_dependency(event))
+        return;
+    if (device_runs_at_once(&event->command) || (caller_will_wait && device_accepts_help(event->queue->device)))
+        run(event, NULL);
+    else
+        push_ready(event);
+}
+
+void scheduler_serve(struct task *task)
+{
+    cl_command_queue queue = CONTAINER_OF(task, struct _cl_command_queue, task);
+    struct runner worker = { .device = queue->device };
+    pthread_mutex_lock(&queue->lock);
+    queue->is_posted = false;
+    pthread_mutex_unlock(&queue->lock);
+
+    for (int i = 0; i < COMMANDS_PER_TURN && run_next(queue, &worker); i++)
+        continue;
+    if (worker.next)
+        push_ready(worker.next);
+    pthread_mutex_lock(&queue->lock);
+    unlock_and_post(queue);
+    object_release(&queue->base);
+}
+
+cl_int scheduler_wait(cl_event event, uint64_t serial)
+{
+    cl_command_queue queue = event->queue;
+    struct runner waiter = { .awaited = event, .serial = serial };
+    bool helps = queue && device_accepts_help(queue->device);
+    struct spin spin = { WAITER_SPIN };
+    while (waiter.next || !event_is_finished(event)) {
+        if (helps && run_next(queue, &waiter))
+            spin = (struct spin){ WAITER_SPIN };
+        else if (!spin_again(&spin))
+            event_sleep(event);
+    }
+    return event_status(event);
+}
+
+cl_int event_wait(cl_event event)
+{
+    if (event_is_finished(event))
+        return event_status(event);
+    if (event->queue && !queue_is_usable(event->queue))
+        return CL_OUT_OF_RESOURCES;
+    bool in_order = event->queue && !(event->queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    return scheduler_wait(event, in_order ? event->serial : 0);
+}

@@ -1,0 +1,169 @@
+/* Each thread of a job starts on the same contiguous share as in the last such job, so it finds its data in cache.
+ * It takes chunks from the front of its share, and then steals the back half of its nearest neighbour's. */
+#include "device/cpu/pool.h"
+#include "core/sync.h"
+#include "device/cpu/workers.h"
+
+#include <sys/param.h>
+
+#define TIME_PER_THREAD MICROSECONDS(5) /* the least work that pays for one more thread */
+#define SHORTEST_CHUNK MICROSECONDS(1)
+#define LONGEST_CHUNK MICROSECONDS(500)
+#define OWNER_SPIN MICROSECONDS(200)
+
+enum { WAKES_PER_THREAD = 3, OWNER_ASLEEP = 1 << 30 };
+
+/* A run of steps, small enough to change atomically. */
+struct span {
+    _Alignas(8) uint32_t begin;
+    uint32_t end;
+};
+
+struct share {
+    _Alignas(CACHE_LINE) _Atomic struct span steps;
+    bool is_invited;
+};
+
+struct job {
+    struct invitation invitation;
+    split_body *body;
+    void *context;
+    uint64_t begin, end, step; /* a step is one piece, unless there are more than 32 bits can count */
+    double step_time;          /* expected, in nanoseconds */
+    cl_uint first_unit, width;
+    struct share *shares; /* one for each of those units */
+    atomic_uint next_to_wake;
+    atomic_uint guests; /* workers that are invited or at work, plus OWNER_ASLEEP */
+    _Atomic uint64_t time_taken;
+};
+
+/* A quarter of what is left, so that uneven work can still be stolen, within the bounds of a chunk's time. */
+static bool take_chunk(struct share *share, double step_time, struct span *chunk)
+{
+    double least = SHORTEST_CHUNK / step_time, most = LONGEST_CHUNK / step_time;
+    struct span left = share->steps;
+    do {
+        if (left.begin == left.end)
+            return false;
+        double count = left.end - left.begin, wanted = MAX(MAX(MIN(count / 4, most), least), 1);
+        *chunk = (struct span){ left.begin, left.begin + (uint32_t)MIN(wanted, count) };
+    } while (!atomic_compare_exchange_weak(&share->steps, &left, ((struct span){ chunk->end, left.end })));
+    return true;
+}
+
+static bool steal_half(struct share *victim, struct share *thief)
+{
+    for (struct span left = victim->steps; left.begin != left.end;) {
+        uint32_t middle = left.begin + (left.end - left.begin) / 2;
+        if (atomic_compare_exchange_weak(&victim->steps, &left, ((struct span){ left.begin, middle }))) {
+            thief->steps = (struct span){ middle, left.end };
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Units that differ only in their low bits share caches and a NUMA node. */
+static bool steal(struct job *job, cl_uint seat)
+{
+    for (cl_uint distance = 1; distance < 2 * job->width; distance++)
+        if ((seat ^ distance) < job->width && steal_half(&job->shares[seat ^ distance], &job->shares[seat]))
+            return true;
+    return false;
+}
+
+/* Each thread that arrives wakes a few more, so that no one makes a hundred system calls in a row. */
+static void wake_others(struct job *job)
+{
+    for (cl_uint woken = 0, seat; woken < WAKES_PER_THREAD && job->next_to_wake < job->width;)
+        if ((seat = job->next_to_wake++) < job->width && job->shares[seat].is_invited)
+            woken += worker_wake(job->first_unit + seat);
+}
+
+static void work(struct job *job, cl_uint seat)
+{
+    wake_others(job);
+    double step_time = job->step_time;
+    uint64_t start = clock_now(), now = start;
+    do {
+        for (struct span chunk; take_chunk(&job->shares[seat], step_time, &chunk);) {
+            uint64_t before = now, pieces = job->end - job->begin;
+            uint64_t end = chunk.end > (pieces - 1) / job->step ? pieces : chunk.end * job->step;
+            job->body(job->context, job->begin + chunk.begin * job->step, job->begin + end);
+            now = clock_now();
+            /* Chunks grow by at most 8 times: the next steps may cost far more. */
+            step_time = MAX((double)(now - before + 1) / (chunk.end - chunk.begin), step_time / 8);
+        }
+    } while (steal(job, seat));
+    job->time_taken += now - start;
+}
+
+static void accept_invitation(struct invitation *invitation, cl_uint unit)
+{
+    struct job *job = CONTAINER_OF(invitation, struct job, invitation);
+    work(job, unit - job->first_unit);
+    if (atomic_fetch_sub(&job->guests, 1) == OWNER_ASLEEP + 1)
+        futex_wake_all(&job->guests);
+}
+
+static void wait_for_guests(struct job *job)
+{
+    for (cl_uint seat = 0; seat < job->width; seat++)
+        if (job->shares[seat].is_invited && worker_uninvite(job->first_unit + seat, &job->invitation))
+            job->guests--;
+    for (struct spin spin = { OWNER_SPIN }; job->guests;) {
+        if (!spin_again(&spin)) {
+            for (unsigned guests = job->guests += OWNER_ASLEEP; guests != OWNER_ASLEEP; guests = job->guests)
+                futex_wait(&job->guests, guests);
+            return;
+        }
+    }
+}
+
+/* The caller stands in for the worker of the core that it runs on. */
+static uint64_t run_job(struct job *job, cl_device_id device, uint64_t nanoseconds)
+{
+    job->step = (job->end - job->begin) / UINT32_MAX + 1;
+    uint64_t steps = (job->end - job->begin - 1) / job->step + 1;
+    job->step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / steps;
+    cl_uint width = job->width = MIN(MIN(device->unit_count, steps), nanoseconds / TIME_PER_THREAD + 1);
+    cl_uint place = worker_current_place(device), first = MIN(place / width * width, device->unit_count - width);
+    job->first_unit = device->first_unit + first;
+
+    struct share shares[width];
+    job->shares = shares;
+    for (cl_uint seat = 0; seat < width; seat++)
+        shares[seat] = (struct share){ (struct span){ steps * seat / width, steps * (seat + 1) / width } };
+    job->guests = width;
+    job->next_to_wake = width; /* nobody looks at is_invited yet */
+    for (cl_uint seat = 0; seat < width; seat++) {
+        shares[seat].is_invited = seat != place - first && worker_invite(job->first_unit + seat, &job->invitation);
+        if (!shares[seat].is_invited)
+            job->guests--;
+    }
+    job->next_to_wake = 0;
+    work(job, place - first);
+    wait_for_guests(job);
+    job->shares = NULL;
+    return job->time_taken;
+}
+
+uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, split_body *body, void *context)
+{
+    uint64_t done = 0, time_taken = 0;
+    if (count && nanoseconds < TIME_PER_THREAD) {
+        /* The estimate may be stale, so try a part before going on alone. */
+        uint64_t start = clock_now();
+        body(context, 0, done = count / 16 + 1);
+        time_taken = clock_now() - start;
+        nanoseconds = (double)time_taken / done * (count - done);
+        if (done < count && nanoseconds < 2 * TIME_PER_THREAD) {
+            body(context, done, count);
+            return clock_now() - start;
+        }
+    }
+    if (done == count)
+        return time_taken;
+    struct job job = { { accept_invitation }, body, context, done, count };
+    return time_taken + run_job(&job, device, nanoseconds);
+}
