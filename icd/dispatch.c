@@ -24,17 +24,11 @@ NO_OBJECT(4, IGNORED(a), IGNORED(b), IGNORED(c))
 NO_OBJECT(5, IGNORED(a), IGNORED(b), IGNORED(c), IGNORED(d))
 NO_OBJECT(6, IGNORED(a), IGNORED(b), IGNORED(c), IGNORED(d), IGNORED(e))
 
-/* Until an entry point is defined elsewhere, it refuses. */
-#define ENTRY(name) extern __typeof__(name) name __attribute__((weak, alias("no_operation"))); // NOLINT
-#define ABSENT(name, stand_in)
-#define clGetExtensionFunctionAddress unused_1
-#define clGetExtensionFunctionAddressForPlatform unused_2
-void unused_1(void), unused_2(void);
-#include "slots.h"
-#undef clGetExtensionFunctionAddress
-#undef clGetExtensionFunctionAddressForPlatform
-#undef ENTRY
-#undef ABSENT
+/* These refuse until they are defined elsewhere. NOLINTBEGIN */
+extern __typeof__(clCreateProgramWithIL) clCreateProgramWithIL __attribute__((weak, alias("no_object_4")));
+extern __typeof__(clSetProgramSpecializationConstant) clSetProgramSpecializationConstant
+    __attribute__((weak, alias("no_operation")));
+/* NOLINTEND */
 
 struct dispatch_table {
 #define ENTRY(name) function *name;

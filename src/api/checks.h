@@ -33,5 +33,12 @@ cl_int release_handle(void *handle, enum object_kind kind, cl_int invalid);
 
 cl_int check_wait_list(cl_command_queue queue, cl_uint num_waits, const cl_event *waits);
 
+/* How most clEnqueue* calls begin. */
+static inline cl_int check_enqueue(cl_command_queue queue, cl_uint num_waits, const cl_event *waits)
+{
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    return check_wait_list(queue, num_waits, waits);
+}
+
 /* Whether the name at `entry` of a list of names and values also stands earlier in it. */
 bool property_is_repeated(const cl_properties *list, const cl_properties *entry);

@@ -47,10 +47,3 @@ cl_int check_map_flags(cl_map_flags flags);
 
 /* Checks the flags of an object that shares its parent's bytes, and adds those that it inherits. */
 cl_int inherit_flags(cl_mem_flags *flags, cl_mem parent);
-
-/* How most clEnqueue* calls begin. */
-static inline cl_int check_enqueue(cl_command_queue queue, cl_uint num_waits, const cl_event *waits)
-{
-    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
-    return check_wait_list(queue, num_waits, waits);
-}

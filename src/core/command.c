@@ -1,12 +1,21 @@
 #include "core/command.h"
+#include "core/kernel.h"
 
 typedef void visitor(struct object *);
+
+static inline void visit_launch_refs(const struct launch_command *launch, visitor *visit)
+{
+    for (cl_uint i = 0; i < launch->kernel->description->arg_count; i++)
+        visit(launch->arguments->slots[i].object);
+    visit(&launch->arguments->base);
+    visit(&launch->kernel->base);
+}
 
 static inline void visit_refs(const struct command *cmd, visitor *visit)
 {
     switch (cmd->kind) {
     case COMMAND_NOTHING: visit(cmd->held); break;
-    case COMMAND_LAUNCH:  break;
+    case COMMAND_LAUNCH:  visit_launch_refs(&cmd->launch, visit); break;
     case COMMAND_NATIVE:  visit(&cmd->native->base); break;
     case COMMAND_COPY:    visit((struct object *)cmd->copy.src.mem), visit((struct object *)cmd->copy.dst.mem); break;
     case COMMAND_FILL:    visit((struct object *)cmd->fill.dst.mem); break;

@@ -1,4 +1,4 @@
-/* The device interface: what the core asks of the hardware. src/device/cpu implements it. */
+/* Devices, and what the core asks of the hardware. */
 #pragma once
 #include "core/object.h"
 
@@ -6,20 +6,37 @@ struct command;
 
 /* What the root device and its sub-devices have in common. */
 struct hardware {
-    char name[64], vendor[32];
-    cl_uint vendor_id, megahertz, vector_bytes, cache_line;
+    char name[64];
+    cl_uint megahertz, vector_bytes, cache_line;
     cl_ulong cache_size, memory_size, max_allocation;
+};
+
+/* A run of compute units, which are numbered so that neighbours share caches. */
+struct units {
+    cl_uint first, count;
 };
 
 struct _cl_device_id {
     struct object base;
     cl_device_type type;
     const struct hardware *hardware;
-    cl_uint first_unit, unit_count; /* compute units are numbered so that neighbours share caches */
-    cl_device_id parent;            /* NULL for the root device */
+    struct units units;
+    cl_device_id parent; /* NULL for the root device */
     cl_device_partition_property *partition;
     size_t partition_size;
 };
+
+void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uint unit_count);
+cl_int device_create_part(cl_device_id *result, cl_device_id parent, struct units units,
+                          const cl_device_partition_property *partition, size_t partition_size);
+
+/* How many of the device's units, from the one at `place` on, share the domain. Zero if the hardware has none such. */
+cl_uint device_domain_size(cl_device_id device, cl_uint place, cl_device_affinity_domain domain);
+
+/* The domains that divide the device into more than one part. */
+cl_device_affinity_domain device_domains(cl_device_id device);
+
+/* The rest is implemented by src/device/cpu. */
 
 /* The whole CPU, found at the first call. NULL if that failed. */
 cl_device_id device_root(void);
@@ -30,7 +47,7 @@ int device_domain_of(cl_uint unit, cl_device_affinity_domain domain);
 /* Work for one of the device's threads. */
 struct task {
     struct task *next;
-    cl_device_id device;
+    struct units units; /* whose workers may run it */
     void (*run)(struct task *);
 };
 

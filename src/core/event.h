@@ -19,7 +19,7 @@ struct _cl_event {
     _Atomic cl_int status; /* only ever falls */
     atomic_bool has_sleepers, has_failed_wait;
     bool is_timed;
-    bool follows_all; /* a marker or barrier that waits for every older command of its out-of-order queue */
+    bool follows_all;  /* a marker or barrier that waits for every older command of its out-of-order queue */
     atomic_uint unmet; /* the events that it still waits for; for a user event, 1 until its status is set */
     struct edge *_Atomic successors;
     struct event_callback *_Atomic callbacks;

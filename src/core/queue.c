@@ -64,7 +64,7 @@ cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id d
         .flags = flags,
         .generation = process_generation,
         .lock = QUEUE_LOCK_INITIALIZER,
-        .task = { .device = device, .run = scheduler_serve },
+        .task = { .units = device->units, .run = scheduler_serve },
     };
     object_init(&queue->base, OBJECT_QUEUE, destroy_queue);
     object_retain(&context->base);
@@ -93,7 +93,8 @@ static cl_event new_event(cl_command_queue queue, cl_command_type type, size_t e
     if (!event)
         return NULL;
     memset(event, 0, offsetof(struct _cl_event, inline_edges));
-    event->edges = edge_count <= COUNT_OF(event->inline_edges) ? event->inline_edges : malloc(edge_count * sizeof *event->edges);
+    event->edges =
+        edge_count <= COUNT_OF(event->inline_edges) ? event->inline_edges : malloc(edge_count * sizeof *event->edges);
     if (!event->edges) {
         spares_give(&queue->spare_events, event);
         return NULL;

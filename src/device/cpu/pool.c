@@ -126,9 +126,10 @@ static uint64_t run_job(struct job *job, cl_device_id device, uint64_t nanosecon
     job->step = (job->end - job->begin) / UINT32_MAX + 1;
     uint64_t steps = (job->end - job->begin - 1) / job->step + 1;
     job->step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / steps;
-    cl_uint width = job->width = MIN(MIN(device->unit_count, steps), nanoseconds / TIME_PER_THREAD + 1);
-    cl_uint place = worker_current_place(device), first = MIN(place / width * width, device->unit_count - width);
-    job->first_unit = device->first_unit + first;
+    cl_uint width = job->width = MIN(MIN(device->units.count, steps), nanoseconds / TIME_PER_THREAD + 1);
+    cl_uint place = worker_current_place(device->units),
+            first = MIN(place / width * width, device->units.count - width);
+    job->first_unit = device->units.first + first;
 
     struct share shares[width];
     job->shares = shares;

@@ -140,7 +140,7 @@ cl_device_id device_root(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_root);
-    return root.unit_count ? &root : NULL;
+    return root.units.count ? &root : NULL;
 }
 
 int device_domain_of(cl_uint unit, cl_device_affinity_domain domain)

@@ -22,7 +22,7 @@ static struct worker {
 } workers[MAX_UNITS];
 
 /* A queue comes here when it turns from idle to busy, not for each command. */
-static struct {
+static struct task_list {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
     struct task *first, **end;
     atomic_uint count;
@@ -35,7 +35,7 @@ static void reset_after_fork(void)
     for (cl_uint unit = 0; unit < MAX_UNITS; unit++)
         if (workers[unit].state != UNSTARTED || workers[unit].invitation)
             memset(&workers[unit], 0, sizeof workers[unit]);
-    tasks = (__typeof__(tasks)){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
+    tasks = (struct task_list){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
 }
 
 __attribute__((constructor)) static void watch_forks(void)
@@ -43,28 +43,28 @@ __attribute__((constructor)) static void watch_forks(void)
     pthread_atfork(NULL, NULL, reset_after_fork);
 }
 
-static bool has_unit(cl_device_id device, cl_uint unit)
+static bool has_unit(struct units units, cl_uint unit)
 {
-    return unit - device->first_unit < device->unit_count;
+    return unit - units.first < units.count;
 }
 
-cl_uint worker_current_place(cl_device_id device)
+cl_uint worker_current_place(struct units units)
 {
     cl_uint unit = topology_current_unit();
-    return has_unit(device, unit) ? unit - device->first_unit : 0;
+    return has_unit(units, unit) ? unit - units.first : 0;
 }
 
-/* Makes sure that one of the device's workers will look at the tasks. Returns false if it has none at all. */
-static bool alert_a_worker(cl_device_id device)
+/* Makes sure that one of the units' workers will look at the tasks. Returns false if none could be started. */
+static bool alert_a_worker(struct units units)
 {
-    cl_uint count = device->unit_count, own = worker_current_place(device);
+    cl_uint count = units.count, own = worker_current_place(units);
     for (cl_uint i = 0; i < count; i++)
-        if (i != own && workers[device->first_unit + i].state == SPINNING)
+        if (i != own && workers[units.first + i].state == SPINNING)
             return true;
     /* The one that shares the caller's core comes last. */
     bool any_started = false;
     for (cl_uint i = 1; i <= count; i++) {
-        cl_uint unit = device->first_unit + (own + i) % count;
+        cl_uint unit = units.first + (own + i) % count;
         if (worker_wake(unit))
             return true;
         any_started |= workers[unit].state != UNSTARTED;
@@ -79,7 +79,7 @@ static struct task *take_task(cl_uint unit)
         return NULL;
     pthread_mutex_lock(&tasks.lock);
     struct task **link = &tasks.first;
-    while (*link && unit != MAX_UNITS && !has_unit((*link)->device, unit))
+    while (*link && unit != MAX_UNITS && !has_unit((*link)->units, unit))
         link = &(*link)->next;
     struct task *task = *link;
     if (task) {
@@ -97,10 +97,10 @@ static void pass_on_tasks(cl_uint unit)
     if (!tasks.count)
         return;
     pthread_mutex_lock(&tasks.lock);
-    cl_device_id alerted = NULL;
+    struct units alerted = { 0 };
     for (struct task *task = tasks.first; task; task = task->next)
-        if (task->device != alerted && has_unit(task->device, unit))
-            alert_a_worker(alerted = task->device);
+        if (memcmp(&task->units, &alerted, sizeof alerted) != 0 && has_unit(task->units, unit))
+            alert_a_worker(alerted = task->units);
     pthread_mutex_unlock(&tasks.lock);
 }
 
@@ -212,13 +212,13 @@ static void serve_on_host(void)
 
 void device_post(struct task *task)
 {
-    struct _cl_device_id units = { .first_unit = task->device->first_unit, .unit_count = task->device->unit_count };
+    struct units units = task->units;
     task->next = NULL;
     pthread_mutex_lock(&tasks.lock);
     *tasks.end = task;
     tasks.end = &task->next;
     tasks.count++;
     pthread_mutex_unlock(&tasks.lock);
-    if (!alert_a_worker(&units)) /* the task, and its device, may be gone by now */
+    if (!alert_a_worker(units)) /* the task may be gone by now */
         serve_on_host();
 }

@@ -16,5 +16,5 @@ bool worker_uninvite(cl_uint unit, struct invitation *invitation);
 /* Wakes or starts a worker. Returns false if that cannot be done, or need not. */
 bool worker_wake(cl_uint unit);
 
-/* Where the caller stands among the device's compute units, counting from 0. */
-cl_uint worker_current_place(cl_device_id device);
+/* Where the caller stands among the compute units, counting from 0. */
+cl_uint worker_current_place(struct units units);

@@ -1,0 +1,33 @@
+#include "api/platform.h"
+#include "compiler/language.h"
+
+/* X(name, major, minor, patch). Those that kernels can see are in LANGUAGE_EXTENSIONS. */
+#define HOST_EXTENSIONS(X)                       \
+    X(cl_khr_icd, 1, 0, 0)                       \
+    X(cl_khr_device_uuid, 1, 0, 0)               \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0) \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)       \
+    X(cl_ext_buffer_device_address, 1, 0, 2)     \
+    X(cl_intel_unified_shared_memory, 1, 0, 0)
+
+#define NAME(name, ...) " " #name
+#define NAME_AND_VERSION(name, major, minor, patch) { CL_MAKE_VERSION(major, minor, patch), #name },
+
+cl_int info_extension_names(struct info out)
+{
+    static const char names[] = HOST_EXTENSIONS(NAME) LANGUAGE_EXTENSIONS(NAME);
+    _Static_assert(sizeof names <= 1024, "some clients have no more room for a device's strings");
+    return info_string(out, &names[1]);
+}
+
+cl_int info_extension_versions(struct info out)
+{
+    static const cl_name_version list[] = { HOST_EXTENSIONS(NAME_AND_VERSION) LANGUAGE_EXTENSIONS(NAME_AND_VERSION) };
+    return info_bytes(out, list, sizeof list);
+}
+
+cl_int info_language_features(struct info out)
+{
+    static const cl_name_version list[] = { LANGUAGE_FEATURES(NAME_AND_VERSION) };
+    return info_bytes(out, list, sizeof list);
+}

@@ -1,0 +1,142 @@
+#include "api/kernel.h"
+#include "api/memory.h"
+#include "core/sampler.h"
+#include "core/svm.h"
+
+#include <string.h>
+
+/* The application's pointer to a handle need not be aligned. */
+static void *read_handle(const void *value)
+{
+    void *handle = NULL;
+    if (value)
+        memcpy(&handle, value, sizeof handle);
+    return handle;
+}
+
+static cl_int describe_memory(struct arg_value *result, cl_kernel kernel, const struct kernel_arg *arg, cl_mem mem)
+{
+    if (arg->kind == ARG_IMAGE) {
+        REQUIRE(is_image(mem), CL_INVALID_MEM_OBJECT);
+        REQUIRE(arg->access != ACCESS_READ_ONLY || !(mem->flags & CL_MEM_WRITE_ONLY), CL_INVALID_ARG_VALUE);
+        REQUIRE(arg->access != ACCESS_WRITE_ONLY || !(mem->flags & CL_MEM_READ_ONLY), CL_INVALID_ARG_VALUE);
+    } else if (arg->kind == ARG_PIPE) {
+        REQUIRE(is_pipe(mem), CL_INVALID_MEM_OBJECT);
+    } else if (!mem) {
+        return CL_SUCCESS;
+    } else {
+        REQUIRE(is_buffer(mem), CL_INVALID_MEM_OBJECT);
+    }
+    REQUIRE(same_context(kernel, mem), CL_INVALID_CONTEXT);
+    *result = (struct arg_value){ .word = (uintptr_t)memory_argument(mem),
+                                  .object = &mem->base,
+                                  .extent = memory_extent(mem) };
+    return CL_SUCCESS;
+}
+
+static cl_int describe_sampler(struct arg_value *result, cl_kernel kernel, cl_sampler sampler)
+{
+    REQUIRE(is_sampler(sampler), CL_INVALID_SAMPLER);
+    REQUIRE(same_context(kernel, sampler), CL_INVALID_CONTEXT);
+    result->word = sampler_bits(sampler);
+    return CL_SUCCESS;
+}
+
+static cl_int find_argument(const struct kernel_arg **arg, cl_kernel kernel, cl_uint index)
+{
+    REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
+    REQUIRE(index < kernel->description->arg_count, CL_INVALID_ARG_INDEX);
+    *arg = &kernel->description->args[index];
+    return CL_SUCCESS;
+}
+
+cl_int describe_argument(struct arg_value *result, cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    const struct kernel_arg *arg;
+    TRY(find_argument(&arg, kernel, index));
+    *result = (struct arg_value){ 0 };
+    switch (arg->kind) {
+    case ARG_VALUE:
+        REQUIRE(value, CL_INVALID_ARG_VALUE);
+        REQUIRE(size == arg->size, CL_INVALID_ARG_SIZE);
+        result->bytes = value;
+        return CL_SUCCESS;
+    case ARG_LOCAL:
+        REQUIRE(!value, CL_INVALID_ARG_VALUE);
+        result->word = size;
+        return CL_SUCCESS;
+    case ARG_GLOBAL:
+    case ARG_CONSTANT:
+    case ARG_IMAGE:
+    case ARG_PIPE:
+        REQUIRE(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
+        return describe_memory(result, kernel, arg, read_handle(value));
+    case ARG_SAMPLER:
+        REQUIRE(size == sizeof(cl_sampler), CL_INVALID_ARG_SIZE);
+        return describe_sampler(result, kernel, read_handle(value));
+    case ARG_QUEUE: return CL_INVALID_DEVICE_QUEUE;
+    }
+    return CL_INVALID_ARG_VALUE;
+}
+
+cl_int describe_pointer_argument(struct arg_value *result, cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    const struct kernel_arg *arg;
+    TRY(find_argument(&arg, kernel, index));
+    REQUIRE(arg->kind == ARG_GLOBAL || arg->kind == ARG_CONSTANT, CL_INVALID_ARG_VALUE);
+    *result = (struct arg_value){ .word = (uintptr_t)pointer };
+    if (pointer)
+        result->extent = svm_extent(kernel->context, pointer);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    struct arg_value checked;
+    TRY(describe_argument(&checked, kernel, index, size, value));
+    return kernel_set_argument(kernel, index, &checked);
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    struct arg_value checked;
+    TRY(describe_pointer_argument(&checked, kernel, index, pointer));
+    return kernel_set_argument(kernel, index, &checked);
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    return clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index, cl_mem_device_address_ext address)
+{
+    const struct kernel_arg *arg;
+    TRY(find_argument(&arg, kernel, index));
+    REQUIRE(arg->kind == ARG_GLOBAL, CL_INVALID_ARG_INDEX);
+    return clSetKernelArgSVMPointer(kernel, index, (void *)address);
+}
+
+cl_int check_exec_info(cl_kernel_exec_info name, size_t size, const void *value)
+{
+    REQUIRE(value || !size, CL_INVALID_VALUE);
+    switch (name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: REQUIRE(size % sizeof(void *) == 0, CL_INVALID_VALUE); return CL_SUCCESS;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+        REQUIRE(size == sizeof(cl_bool), CL_INVALID_VALUE);
+        return CL_SUCCESS;
+    default: return CL_INVALID_VALUE;
+    }
+}
+
+/* Kernels can always reach all of the process's memory, so there is nothing to remember. */
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value)
+{
+    REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
+    return check_exec_info(name, size, value);
+}

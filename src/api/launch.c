@@ -1,0 +1,173 @@
+/* Enqueueing kernels, compiled and native. */
+#include "api/kernel.h"
+#include "api/memory.h"
+#include "core/ndrange.h"
+#include "core/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static cl_int check_local_size(const struct ndrange *range, const struct kernel_description *kernel)
+{
+    uint64_t items = 1;
+    for (int d = 0; d < 3; d++) {
+        uint64_t size = range->local_size[d];
+        REQUIRE(size <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE);
+        REQUIRE(!kernel->required_size[0] || size == kernel->required_size[d], CL_INVALID_WORK_GROUP_SIZE);
+        REQUIRE(!kernel->needs_uniform_groups || range->group_count[d] * size == range->global_size[d],
+                CL_INVALID_WORK_GROUP_SIZE);
+        items *= size;
+    }
+    REQUIRE(items <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE);
+    return CL_SUCCESS;
+}
+
+cl_int describe_range(struct ndrange *range, cl_device_id device, cl_kernel kernel, struct range_request request)
+{
+    REQUIRE(request.dims >= 1 && request.dims <= 3, CL_INVALID_WORK_DIMENSION);
+    *range = (struct ndrange){ request.dims, .global_size = { 1, 1, 1 }, .local_size = { 1, 1, 1 } };
+    uint64_t items = 1;
+    bool is_countable = true;
+    for (cl_uint d = 0; d < request.dims; d++) {
+        range->offset[d] = request.offset ? request.offset[d] : 0;
+        range->global_size[d] = request.global_size ? request.global_size[d] : 0;
+        range->local_size[d] = request.local_size ? request.local_size[d] : 1;
+        REQUIRE(range->offset[d] <= SIZE_MAX - range->global_size[d], CL_INVALID_GLOBAL_OFFSET);
+        is_countable &= !__builtin_mul_overflow(items, range->global_size[d], &items);
+    }
+    if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2])
+        return CL_SUCCESS; /* nothing will run */
+    if (!request.local_size)
+        ndrange_choose_local_size(range, kernel->description, device->units.count);
+    REQUIRE(range->local_size[0] && range->local_size[1] && range->local_size[2], CL_INVALID_WORK_GROUP_SIZE);
+    ndrange_count_groups(range);
+    TRY(check_local_size(range, kernel->description));
+    REQUIRE(is_countable, CL_INVALID_GLOBAL_WORK_SIZE);
+    return CL_SUCCESS;
+}
+
+/* A program that is built for a device also runs on that device's parts. */
+static bool is_built_for(cl_program program, cl_device_id device)
+{
+    for (; device; device = device->parent)
+        for (cl_uint i = 0; i < program->device_count; i++)
+            if (program->devices[i] == device && program->built_for[i])
+                return true;
+    return false;
+}
+
+cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel kernel, struct range_request request)
+{
+    REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
+    REQUIRE(same_context(queue, kernel), CL_INVALID_CONTEXT);
+    REQUIRE(is_built_for(kernel->program, queue->device), CL_INVALID_PROGRAM_EXECUTABLE);
+    cmd->kind = COMMAND_LAUNCH;
+    cmd->launch.kernel = kernel;
+    cmd->launch.arguments = kernel->arguments;
+    return describe_range(&cmd->launch.range, queue->device, kernel, request);
+}
+
+cl_int check_arguments(const struct arguments *arguments)
+{
+    REQUIRE(arguments->unset_count == 0, CL_INVALID_KERNEL_ARGS);
+    REQUIRE(kernel_local_size(arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES);
+    return CL_SUCCESS;
+}
+
+static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_kernel kernel,
+                             struct range_request request, cl_uint num_waits, const cl_event *waits, cl_event *event)
+{
+    struct command cmd;
+    TRY(check_enqueue(queue, num_waits, waits));
+    TRY(describe_launch(&cmd, queue, kernel, request));
+    TRY(check_arguments(cmd.launch.arguments));
+    return queue_submit(queue, type, &cmd, num_waits, waits, event);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset,
+                              const size_t *global_size, const size_t *local_size, cl_uint num_waits,
+                              const cl_event *waits, cl_event *event)
+{
+    struct range_request request = { dims, offset, global_size, local_size };
+    return enqueue_launch(queue, CL_COMMAND_NDRANGE_KERNEL, kernel, request, num_waits, waits, event);
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_waits, const cl_event *waits,
+                     cl_event *event)
+{
+    static const size_t one = 1;
+    return enqueue_launch(queue, CL_COMMAND_TASK, kernel, (struct range_request){ 1, NULL, &one, &one }, num_waits,
+                          waits, event);
+}
+
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset,
+                                         const size_t *global_size, size_t *local_size)
+{
+    struct command cmd;
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    TRY(describe_launch(&cmd, queue, kernel, (struct range_request){ dims, offset, global_size }));
+    REQUIRE(kernel->arguments->unset_count == 0, CL_INVALID_KERNEL_ARGS);
+    REQUIRE(volume(cmd.launch.range.global_size) > 0, CL_INVALID_GLOBAL_WORK_SIZE);
+    REQUIRE(local_size, CL_INVALID_VALUE);
+    for (cl_uint d = 0; d < dims; d++)
+        local_size[d] = cmd.launch.range.local_size[d];
+    return CL_SUCCESS;
+}
+
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel kernel, cl_uint dims,
+                                            const size_t *offset, const size_t *global_size, size_t *local_size)
+{
+    return clGetKernelSuggestedLocalWorkSize(queue, kernel, dims, offset, global_size, local_size);
+}
+
+static void destroy_native_call(struct object *object)
+{
+    struct native_call *call = (struct native_call *)object;
+    for (cl_uint i = 0; i < call->memory_count; i++)
+        object_release(call->memory[i]);
+    free(call->block);
+    free(call);
+}
+
+/* Copies the block, with each buffer's address where its handle was. */
+static struct native_call *new_native_call(void (*function)(void *), const char *block, size_t size,
+                                           cl_uint num_buffers, const cl_mem *buffers, const void **places)
+{
+    struct native_call *call = calloc(1, sizeof *call + num_buffers * sizeof *call->memory);
+    if (!call || (size && posix_memalign(&call->block, ABI_ALIGNMENT, size))) {
+        free(call);
+        return NULL;
+    }
+    object_init(&call->base, OBJECT_INTERNAL, destroy_native_call);
+    call->function = function;
+    if (!size)
+        return call;
+    memcpy(call->block, block, size);
+    for (cl_uint i = 0; i < num_buffers; i++) {
+        void *address = buffers[i] ? buffers[i]->data : NULL;
+        memcpy((char *)call->block + ((const char *)places[i] - block), &address, sizeof address);
+        object_retain(call->memory[call->memory_count++] = (struct object *)buffers[i]);
+    }
+    return call;
+}
+
+cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void *), void *block, size_t size,
+                             cl_uint num_buffers, const cl_mem *buffers, const void **places, cl_uint num_waits,
+                             const cl_event *waits, cl_event *event)
+{
+    TRY(check_enqueue(queue, num_waits, waits));
+    REQUIRE(function && !block == !size, CL_INVALID_VALUE);
+    REQUIRE(num_buffers ? block && buffers && places : !buffers && !places, CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < num_buffers; i++) {
+        REQUIRE(!buffers[i] || (is_buffer(buffers[i]) && same_context(queue, buffers[i])), CL_INVALID_MEM_OBJECT);
+        REQUIRE(size >= sizeof(void *) && (uintptr_t)places[i] - (uintptr_t)block <= size - sizeof(void *),
+                CL_INVALID_VALUE);
+    }
+    struct command cmd = { COMMAND_NATIVE,
+                           .native = new_native_call(function, block, size, num_buffers, buffers, places) };
+    REQUIRE(cmd.native, CL_OUT_OF_HOST_MEMORY);
+    cl_int error = queue_submit(queue, CL_COMMAND_NATIVE_KERNEL, &cmd, num_waits, waits, event);
+    object_release(&cmd.native->base);
+    return error;
+}

@@ -1,0 +1,141 @@
+/* Command-queues, and the commands that only order others. */
+#include "api/platform.h"
+
+#define QUEUE_FLAGS (HOST_QUEUE_FLAGS | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)
+
+static cl_int create_queue(cl_command_queue *result, cl_context context, cl_device_id device,
+                           cl_command_queue_properties flags, const cl_queue_properties *properties)
+{
+    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
+    REQUIRE(is_device(device) && context_has_device(context, device), CL_INVALID_DEVICE);
+    REQUIRE(!(flags & ~HOST_QUEUE_FLAGS), CL_INVALID_VALUE);
+    bool has_size = false;
+    for (const cl_queue_properties *entry = properties; entry && *entry; entry += 2) {
+        REQUIRE(entry[0] == CL_QUEUE_PROPERTIES || entry[0] == CL_QUEUE_SIZE, CL_INVALID_VALUE);
+        REQUIRE(!property_is_repeated(properties, entry), CL_INVALID_VALUE);
+        if (entry[0] == CL_QUEUE_PROPERTIES)
+            flags = entry[1];
+        else
+            has_size = true;
+    }
+    REQUIRE(!(flags & ~QUEUE_FLAGS), CL_INVALID_VALUE);
+    REQUIRE(!(flags & CL_QUEUE_ON_DEVICE), CL_INVALID_QUEUE_PROPERTIES);
+    REQUIRE(!has_size && !(flags & CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE);
+    return queue_create(result, context, device, flags, properties);
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties, cl_int *errcode_ret)
+{
+    cl_command_queue queue = NULL;
+    set_error(errcode_ret, create_queue(&queue, context, device, 0, properties));
+    return queue;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties flags,
+                                      cl_int *errcode_ret)
+{
+    cl_command_queue queue = NULL;
+    set_error(errcode_ret, create_queue(&queue, context, device, flags, NULL));
+    return queue;
+}
+
+cl_int clRetainCommandQueue(cl_command_queue queue)
+{
+    return retain_handle(queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE);
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue)
+{
+    return release_handle(queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE);
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags, cl_bool enable,
+                                 cl_command_queue_properties *old_flags)
+{
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    REQUIRE(!(flags & ~HOST_QUEUE_FLAGS), CL_INVALID_VALUE);
+    cl_command_queue_properties before = queue->flags, after = enable ? before | flags : before & ~flags;
+    if ((before ^ after) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        TRY(queue_finish(queue));
+    queue->flags = after;
+    if (old_flags)
+        *old_flags = before;
+    return CL_SUCCESS;
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size, void *value,
+                             size_t *size_ret)
+{
+    struct info out = { size, value, size_ret };
+    REQUIRE(is_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    switch (name) {
+    case CL_QUEUE_CONTEXT:          return INFO(out, cl_context, queue->context);
+    case CL_QUEUE_DEVICE:           return INFO(out, cl_device_id, queue->device);
+    case CL_QUEUE_REFERENCE_COUNT:  return INFO(out, cl_uint, object_user_refs(&queue->base));
+    case CL_QUEUE_PROPERTIES:       return INFO(out, cl_command_queue_properties, queue->flags);
+    case CL_QUEUE_PROPERTIES_ARRAY: return info_bytes(out, queue->properties.list, queue->properties.size);
+    case CL_QUEUE_DEVICE_DEFAULT:   return INFO(out, cl_command_queue, NULL);
+    case CL_QUEUE_SIZE:             return CL_INVALID_COMMAND_QUEUE;
+    default:                        return info_unknown(name);
+    }
+}
+
+cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue queue)
+{
+    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
+    REQUIRE(is_device(device) && context_has_device(context, device), CL_INVALID_DEVICE);
+    REQUIRE(is_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    return CL_INVALID_OPERATION;
+}
+
+/* Commands start as soon as they can, flushed or not. */
+cl_int clFlush(cl_command_queue queue)
+{
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    return queue_finish(queue);
+}
+
+static cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_uint num_waits, const cl_event *waits,
+                              cl_event *event)
+{
+    static const struct command nothing = { COMMAND_NOTHING };
+    TRY(check_enqueue(queue, num_waits, waits));
+    return queue_submit(queue, type, &nothing, num_waits, waits, event);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint num_waits, const cl_event *waits, cl_event *event)
+{
+    return enqueue_nothing(queue, CL_COMMAND_MARKER, num_waits, waits, event);
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint num_waits, const cl_event *waits, cl_event *event)
+{
+    return enqueue_nothing(queue, CL_COMMAND_BARRIER, num_waits, waits, event);
+}
+
+cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event)
+{
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    REQUIRE(event, CL_INVALID_VALUE);
+    return enqueue_nothing(queue, CL_COMMAND_MARKER, 0, NULL, event);
+}
+
+cl_int clEnqueueBarrier(cl_command_queue queue)
+{
+    return enqueue_nothing(queue, CL_COMMAND_BARRIER, 0, NULL, NULL);
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint num_waits, const cl_event *waits)
+{
+    REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    REQUIRE(num_waits && waits, CL_INVALID_VALUE);
+    cl_int error = enqueue_nothing(queue, CL_COMMAND_BARRIER, num_waits, waits, NULL);
+    return error == CL_INVALID_EVENT_WAIT_LIST ? CL_INVALID_EVENT : error;
+}
