@@ -1,6 +1,7 @@
 /* clGetDeviceInfo, by topic. Each function passes the names that are not its own to the next. */
 #include "api/platform.h"
 #include "compiler/language.h"
+#include "core/device_queue.h"
 #include "core/kernel.h"
 #include "core/memory.h"
 
@@ -170,15 +171,16 @@ static cl_int query_execution(const struct hardware *hardware, cl_device_info na
 static cl_int query_queues(const struct hardware *hardware, cl_device_info name, struct info out)
 {
     switch (name) {
-    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:       return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);
-    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:     return INFO(out, size_t, 1);
-    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC:    return INFO(out, cl_bool, CL_TRUE);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:    return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:  return INFO(out, size_t, 1);
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return INFO(out, cl_bool, CL_TRUE);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:     return INFO(out, cl_bitfield, 0);
-    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:           return INFO(out, cl_uint, 0);
+        return INFO(out, cl_bitfield, CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:     return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: return INFO(out, cl_uint, PREFERRED_DEVICE_QUEUE_SIZE);
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:       return INFO(out, cl_uint, MAX_DEVICE_QUEUE_SIZE);
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:           return INFO(out, cl_uint, MAX_DEVICE_QUEUES);
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:           return INFO(out, cl_uint, MAX_DEVICE_EVENTS);
     default:                                       return query_execution(hardware, name, out);
     }
 }

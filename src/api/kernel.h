@@ -2,20 +2,13 @@
 #pragma once
 #include "api/checks.h"
 #include "core/kernel.h"
+#include "core/ndrange.h"
 
 /* These check the arguments of clSetKernelArg and of clSetKernelArgSVMPointer. */
 cl_int describe_argument(struct arg_value *result, cl_kernel kernel, cl_uint index, size_t size, const void *value);
 cl_int describe_pointer_argument(struct arg_value *result, cl_kernel kernel, cl_uint index, const void *pointer);
 
 cl_int check_exec_info(cl_kernel_exec_info name, size_t size, const void *value);
-
-/* An NDRange as the application gives it. */
-struct range_request {
-    cl_uint dims;
-    const size_t *offset, *global_size, *local_size;
-};
-
-cl_int describe_range(struct ndrange *range, cl_device_id device, cl_kernel kernel, struct range_request request);
 
 /* The queue has been checked. The command's arguments have not. */
 cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel kernel, struct range_request request);

@@ -1,5 +1,6 @@
 #include "api/kernel.h"
 #include "api/memory.h"
+#include "core/device_queue.h"
 #include "core/sampler.h"
 #include "core/svm.h"
 
@@ -50,6 +51,13 @@ static cl_int find_argument(const struct kernel_arg **arg, cl_kernel kernel, cl_
     return CL_SUCCESS;
 }
 
+static cl_int describe_queue(struct arg_value *result, cl_kernel kernel, cl_command_queue queue)
+{
+    REQUIRE(is_device_queue(queue) && same_context(kernel, queue), CL_INVALID_DEVICE_QUEUE);
+    *result = (struct arg_value){ .word = (uintptr_t)queue, .object = &queue->base };
+    return CL_SUCCESS;
+}
+
 cl_int describe_argument(struct arg_value *result, cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     const struct kernel_arg *arg;
@@ -74,7 +82,9 @@ cl_int describe_argument(struct arg_value *result, cl_kernel kernel, cl_uint ind
     case ARG_SAMPLER:
         REQUIRE(size == sizeof(cl_sampler), CL_INVALID_ARG_SIZE);
         return describe_sampler(result, kernel, read_handle(value));
-    case ARG_QUEUE: return CL_INVALID_DEVICE_QUEUE;
+    case ARG_QUEUE:
+        REQUIRE(size == sizeof(cl_command_queue), CL_INVALID_ARG_SIZE);
+        return describe_queue(result, kernel, read_handle(value));
     }
     return CL_INVALID_ARG_VALUE;
 }

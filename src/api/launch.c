@@ -1,51 +1,12 @@
 /* Enqueueing kernels, compiled and native. */
 #include "api/kernel.h"
 #include "api/memory.h"
-#include "core/ndrange.h"
+#include "core/device_queue.h"
 #include "core/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-static cl_int check_local_size(const struct ndrange *range, const struct kernel_description *kernel)
-{
-    uint64_t items = 1;
-    for (int d = 0; d < 3; d++) {
-        uint64_t size = range->local_size[d];
-        REQUIRE(size <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE);
-        REQUIRE(!kernel->required_size[0] || size == kernel->required_size[d], CL_INVALID_WORK_GROUP_SIZE);
-        REQUIRE(!kernel->needs_uniform_groups || range->group_count[d] * size == range->global_size[d],
-                CL_INVALID_WORK_GROUP_SIZE);
-        items *= size;
-    }
-    REQUIRE(items <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE);
-    return CL_SUCCESS;
-}
-
-cl_int describe_range(struct ndrange *range, cl_device_id device, cl_kernel kernel, struct range_request request)
-{
-    REQUIRE(request.dims >= 1 && request.dims <= 3, CL_INVALID_WORK_DIMENSION);
-    *range = (struct ndrange){ request.dims, .global_size = { 1, 1, 1 }, .local_size = { 1, 1, 1 } };
-    uint64_t items = 1;
-    bool is_countable = true;
-    for (cl_uint d = 0; d < request.dims; d++) {
-        range->offset[d] = request.offset ? request.offset[d] : 0;
-        range->global_size[d] = request.global_size ? request.global_size[d] : 0;
-        range->local_size[d] = request.local_size ? request.local_size[d] : 1;
-        REQUIRE(range->offset[d] <= SIZE_MAX - range->global_size[d], CL_INVALID_GLOBAL_OFFSET);
-        is_countable &= !__builtin_mul_overflow(items, range->global_size[d], &items);
-    }
-    if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2])
-        return CL_SUCCESS; /* nothing will run */
-    if (!request.local_size)
-        ndrange_choose_local_size(range, kernel->description, device->units.count);
-    REQUIRE(range->local_size[0] && range->local_size[1] && range->local_size[2], CL_INVALID_WORK_GROUP_SIZE);
-    ndrange_count_groups(range);
-    TRY(check_local_size(range, kernel->description));
-    REQUIRE(is_countable, CL_INVALID_GLOBAL_WORK_SIZE);
-    return CL_SUCCESS;
-}
 
 /* A program that is built for a device also runs on that device's parts. */
 static bool is_built_for(cl_program program, cl_device_id device)
@@ -65,7 +26,8 @@ cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel ke
     cmd->kind = COMMAND_LAUNCH;
     cmd->launch.kernel = kernel;
     cmd->launch.arguments = kernel->arguments;
-    return describe_range(&cmd->launch.range, queue->device, kernel, request);
+    cmd->launch.default_queue = NULL;
+    return describe_range(&cmd->launch.range, queue->device, kernel->description, request);
 }
 
 cl_int check_arguments(const struct arguments *arguments)
@@ -82,7 +44,10 @@ static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_ke
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(describe_launch(&cmd, queue, kernel, request));
     TRY(check_arguments(cmd.launch.arguments));
-    return queue_submit(queue, type, &cmd, num_waits, waits, event);
+    cmd.launch.default_queue = device_queue_hold_default(queue->context, queue->device);
+    cl_int error = queue_submit(queue, type, &cmd, num_waits, waits, event);
+    object_release((struct object *)cmd.launch.default_queue);
+    return error;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset,

@@ -1,5 +1,6 @@
 /* Command-queues, and the commands that only order others. */
 #include "api/platform.h"
+#include "core/device_queue.h"
 
 #define QUEUE_FLAGS (HOST_QUEUE_FLAGS | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)
 
@@ -13,13 +14,17 @@ static cl_int create_queue(cl_command_queue *result, cl_context context, cl_devi
     for (const cl_queue_properties *entry = properties; entry && *entry; entry += 2) {
         REQUIRE(entry[0] == CL_QUEUE_PROPERTIES || entry[0] == CL_QUEUE_SIZE, CL_INVALID_VALUE);
         REQUIRE(!property_is_repeated(properties, entry), CL_INVALID_VALUE);
+        REQUIRE(entry[0] != CL_QUEUE_SIZE || entry[1] <= MAX_DEVICE_QUEUE_SIZE, CL_INVALID_VALUE);
         if (entry[0] == CL_QUEUE_PROPERTIES)
             flags = entry[1];
         else
             has_size = true;
     }
     REQUIRE(!(flags & ~QUEUE_FLAGS), CL_INVALID_VALUE);
-    REQUIRE(!(flags & CL_QUEUE_ON_DEVICE), CL_INVALID_QUEUE_PROPERTIES);
+    if (flags & CL_QUEUE_ON_DEVICE) {
+        REQUIRE(flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE);
+        return device_queue_create(result, context, device, flags, properties);
+    }
     REQUIRE(!has_size && !(flags & CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE);
     return queue_create(result, context, device, flags, properties);
 }
@@ -64,6 +69,19 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
     return CL_SUCCESS;
 }
 
+static cl_int info_default_queue(struct info out, cl_command_queue queue)
+{
+    cl_command_queue found = device_queue_hold_default(queue->context, queue->device);
+    object_release((struct object *)found);
+    return INFO(out, cl_command_queue, found);
+}
+
+static cl_int info_queue_size(struct info out, cl_command_queue queue)
+{
+    REQUIRE(is_device_queue(queue), CL_INVALID_COMMAND_QUEUE);
+    return INFO(out, cl_uint, device_queue_size(queue));
+}
+
 cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size, void *value,
                              size_t *size_ret)
 {
@@ -75,8 +93,8 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_REFERENCE_COUNT:  return INFO(out, cl_uint, object_user_refs(&queue->base));
     case CL_QUEUE_PROPERTIES:       return INFO(out, cl_command_queue_properties, queue->flags);
     case CL_QUEUE_PROPERTIES_ARRAY: return info_bytes(out, queue->properties.list, queue->properties.size);
-    case CL_QUEUE_DEVICE_DEFAULT:   return INFO(out, cl_command_queue, NULL);
-    case CL_QUEUE_SIZE:             return CL_INVALID_COMMAND_QUEUE;
+    case CL_QUEUE_DEVICE_DEFAULT:   return info_default_queue(out, queue);
+    case CL_QUEUE_SIZE:             return info_queue_size(out, queue);
     default:                        return info_unknown(name);
     }
 }
@@ -85,8 +103,9 @@ cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, c
 {
     REQUIRE(is_context(context), CL_INVALID_CONTEXT);
     REQUIRE(is_device(device) && context_has_device(context, device), CL_INVALID_DEVICE);
-    REQUIRE(is_queue(queue), CL_INVALID_COMMAND_QUEUE);
-    return CL_INVALID_OPERATION;
+    REQUIRE(is_device_queue(queue) && queue->context == context && queue->device == device, CL_INVALID_COMMAND_QUEUE);
+    device_queue_make_default(queue);
+    return CL_SUCCESS;
 }
 
 /* Commands start as soon as they can, flushed or not. */

@@ -7,6 +7,7 @@ typedef uint abi_u32;
 typedef ulong abi_u64;
 #define ABI_POINTER(type) __global type *
 #else
+#include <stddef.h>
 #include <stdint.h>
 typedef uint32_t abi_u32;
 typedef uint64_t abi_u64;
@@ -15,6 +16,8 @@ typedef uint64_t abi_u64;
 
 /* Alignment of the argument block, and of local and private memory: that of the widest type, double16. */
 #define ABI_ALIGNMENT 128
+
+enum { MAX_WORK_GROUP_SIZE = 4096 };
 
 /* An NDRange. Dimensions past `dims` have size 1 and offset 0. */
 struct ndrange {
@@ -60,7 +63,7 @@ struct image_descriptor {
 };
 
 /* Local memory for work-group collectives: two 8-byte values for each work-item of the largest group. */
-#define SCRATCH_SIZE (1 << 16)
+#define SCRATCH_SIZE (2 * 8 * MAX_WORK_GROUP_SIZE)
 
 /* Counts of the packets that have passed one end of a pipe. The other end sees only those `published`. */
 struct pipe_end {
@@ -88,12 +91,31 @@ union printf_word {
     double real;
 };
 
+/* OpenCL C's ndrange_t. A local size of zero leaves the choice to the device. */
+struct block_range {
+    abi_u32 dims;
+    size_t offset[3], global_size[3], local_size[3];
+};
+
 /* Functions of the device that kernels call. A built-in reaches NAME by calling `__charcl_service_NAME` without
  * the first parameter; the call is made once for each work-item that reaches it. */
-#define KERNEL_SERVICES(X) X(int, printf, const union printf_word *words, abi_u32 count)
+#define KERNEL_SERVICES(X)                                                                                     \
+    X(int, printf, const union printf_word *words, abi_u32 count)                                              \
+    X(int, enqueue_block, void *queue, const struct block_range *range, abi_u32 num_waits, void *const *waits, \
+      void **event, abi_u32 block, const void *literal, const size_t *local_sizes)                             \
+    X(int, enqueue_marker, void *queue, abi_u32 num_waits, void *const *waits, void **event)                   \
+    X(void *, default_queue)                                                                                   \
+    X(void *, create_user_event)                                                                               \
+    X(void, set_user_event_status, void *event, int status)                                                    \
+    X(void, retain_event, void *event)                                                                         \
+    X(void, release_event, void *event)                                                                        \
+    X(int, is_valid_event, void *event)                                                                        \
+    X(void, capture_times, void *event, void *destination)                                                     \
+    X(abi_u32, block_sub_group_size, abi_u32 block)                                                            \
+    X(abi_u32, block_group_size, abi_u32 block, const struct block_range *range)
 
 struct kernel_services {
-#define X(result, name, ...) result (*name)(const struct box *, __VA_ARGS__);
+#define X(result, name, ...) result (*name)(const struct box *, ##__VA_ARGS__);
     KERNEL_SERVICES(X)
 #undef X
 };

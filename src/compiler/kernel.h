@@ -6,7 +6,6 @@
 #include <stddef.h>
 
 enum {
-    MAX_WORK_GROUP_SIZE = 4096,
     MAX_LOCAL_MEMORY = 1 << 20,
     MAX_PRIVATE_MEMORY = 1 << 26, /* for each work-item */
 };

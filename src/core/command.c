@@ -7,6 +7,7 @@ static inline void visit_launch_refs(const struct launch_command *launch, visito
 {
     for (cl_uint i = 0; i < launch->kernel->description->arg_count; i++)
         visit(launch->arguments->slots[i].object);
+    visit((struct object *)launch->default_queue);
     visit(&launch->arguments->base);
     visit(&launch->kernel->base);
 }

@@ -26,6 +26,7 @@ struct launch_command {
     cl_kernel kernel;
     struct arguments *arguments;
     struct ndrange range;
+    cl_command_queue default_queue; /* on the device, as it was at the enqueue; or NULL */
 };
 
 struct command {

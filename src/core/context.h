@@ -10,8 +10,9 @@ struct _cl_context {
     struct properties properties;
     context_notify *notify;
     void *notify_data;
-    pthread_mutex_t lock; /* for what the context keeps track of; never held while calling out */
-    void *allocations;    /* a search tree: see core/svm.h */
+    pthread_mutex_t lock;                    /* for what the context keeps track of; never held while calling out */
+    void *allocations;                       /* a search tree: see core/svm.h */
+    _Atomic cl_command_queue default_queues; /* a list: see core/device_queue.h */
     cl_uint device_count;
     cl_device_id devices[];
 };

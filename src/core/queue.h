@@ -10,7 +10,8 @@ struct _cl_command_queue {
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
     struct properties properties;
-    atomic_uint generation; /* of the process that it belongs to: see queue_is_usable */
+    _Atomic cl_command_queue next_default; /* in its context's list */
+    atomic_uint generation;                /* of the process that it belongs to: see queue_is_usable */
 
     pthread_mutex_t lock; /* guards what follows; nothing is called while it is held */
     uint64_t serial;      /* of the latest command */

@@ -8,7 +8,7 @@
 #include "core/sync.h"
 #include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
-#include "device/cpu/printf.h"
+#include "device/cpu/services.h"
 #include "device/cpu/thread.h"
 
 #include <sys/param.h>
@@ -217,10 +217,11 @@ cl_int launch_run_command(cl_event event, const struct launch_command *cmd)
 {
     struct launch launch = {
         .event = event,
+        .command = cmd,
         .kernel = cmd->kernel->description,
         .facts = { &cmd->range, cmd->arguments->block, cmd->arguments->extents },
         .local_args_size = cmd->arguments->padded_local_size,
         .item_time = &cmd->kernel->item_time,
     };
-    return launch_run(&launch);
+    return children_start(&launch.children, event, launch_run(&launch));
 }

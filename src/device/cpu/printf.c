@@ -1,5 +1,6 @@
 /* OpenCL C's printf formats. The C library sees only conversions that were rebuilt here, with the types they need. */
 #include "device/cpu/printf.h"
+#include "device/cpu/services.h"
 
 #include <ctype.h>
 #include <locale.h>
@@ -195,6 +196,7 @@ bool printf_format(FILE *out, const union printf_word *words, uint32_t count)
     return good;
 }
 
+/* The text goes to the host's stdout in one piece. */
 int service_printf(const struct box *box, const union printf_word *words, abi_u32 count)
 {
     (void)box;
