@@ -1,4 +1,5 @@
 /* clGetDeviceInfo, by topic. Each function passes the names that are not its own to the next. */
+#include "api/command_buffer.h"
 #include "api/platform.h"
 #include "compiler/language.h"
 #include "core/device_queue.h"
@@ -171,9 +172,14 @@ static cl_int query_execution(const struct hardware *hardware, cl_device_info na
 static cl_int query_queues(const struct hardware *hardware, cl_device_info name, struct info out)
 {
     switch (name) {
-    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:    return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);
-    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:  return INFO(out, size_t, 1);
-    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return INFO(out, cl_bool, CL_TRUE);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:                      return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:                    return INFO(out, size_t, 1);
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC:                   return INFO(out, cl_bool, CL_TRUE);
+    case CL_DEVICE_SEMAPHORE_TYPES_KHR:                           return INFO(out, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR);
+    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:               return INFO(out, cl_bitfield, COMMAND_BUFFER_CAPABILITIES);
+    case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);
+    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:  return INFO(out, cl_bitfield, 0);
+    case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:             return INFO(out, cl_bitfield, MUTABLE_FIELDS);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
         return INFO(out, cl_bitfield, CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT);
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:     return INFO(out, cl_bitfield, HOST_QUEUE_FLAGS);

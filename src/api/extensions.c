@@ -2,12 +2,15 @@
 #include "compiler/language.h"
 
 /* X(name, major, minor, patch). Those that kernels can see are in LANGUAGE_EXTENSIONS. */
-#define HOST_EXTENSIONS(X)                       \
-    X(cl_khr_icd, 1, 0, 0)                       \
-    X(cl_khr_device_uuid, 1, 0, 0)               \
-    X(cl_khr_suggested_local_work_size, 1, 0, 0) \
-    X(cl_khr_image2d_from_buffer, 1, 0, 0)       \
-    X(cl_ext_buffer_device_address, 1, 0, 2)     \
+#define HOST_EXTENSIONS(X)                             \
+    X(cl_khr_icd, 1, 0, 0)                             \
+    X(cl_khr_device_uuid, 1, 0, 0)                     \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0)       \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)             \
+    X(cl_khr_semaphore, 1, 0, 0)                       \
+    X(cl_khr_command_buffer, 0, 9, 8)                  \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5) \
+    X(cl_ext_buffer_device_address, 1, 0, 2)           \
     X(cl_intel_unified_shared_memory, 1, 0, 0)
 
 #define NAME(name, ...) " " #name

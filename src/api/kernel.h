@@ -10,6 +10,6 @@ cl_int describe_pointer_argument(struct arg_value *result, cl_kernel kernel, cl_
 
 cl_int check_exec_info(cl_kernel_exec_info name, size_t size, const void *value);
 
-/* The queue has been checked. The command's arguments have not. */
+/* The queue has been checked. The kernel's arguments are left to the caller. */
 cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel kernel, struct range_request request);
-cl_int check_arguments(const struct arguments *arguments);
+cl_int check_local_memory(const struct arguments *arguments);

@@ -30,9 +30,8 @@ cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel ke
     return describe_range(&cmd->launch.range, queue->device, kernel->description, request);
 }
 
-cl_int check_arguments(const struct arguments *arguments)
+cl_int check_local_memory(const struct arguments *arguments)
 {
-    REQUIRE(arguments->unset_count == 0, CL_INVALID_KERNEL_ARGS);
     REQUIRE(kernel_local_size(arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES);
     return CL_SUCCESS;
 }
@@ -43,7 +42,8 @@ static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_ke
     struct command cmd;
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(describe_launch(&cmd, queue, kernel, request));
-    TRY(check_arguments(cmd.launch.arguments));
+    REQUIRE(kernel->arguments->unset_count == 0, CL_INVALID_KERNEL_ARGS);
+    TRY(check_local_memory(cmd.launch.arguments));
     cmd.launch.default_queue = device_queue_hold_default(queue->context, queue->device);
     cl_int error = queue_submit(queue, type, &cmd, num_waits, waits, event);
     object_release((struct object *)cmd.launch.default_queue);

@@ -20,6 +20,9 @@ static inline void visit_refs(const struct command *cmd, visitor *visit)
     case COMMAND_NATIVE:  visit(&cmd->native->base); break;
     case COMMAND_COPY:    visit((struct object *)cmd->copy.src.mem), visit((struct object *)cmd->copy.dst.mem); break;
     case COMMAND_FILL:    visit((struct object *)cmd->fill.dst.mem); break;
+    case COMMAND_REPLAY:  visit((struct object *)cmd->replay); break;
+    case COMMAND_SIGNAL:
+    case COMMAND_WAIT:    visit((struct object *)cmd->semaphores); break;
     }
 }
 

@@ -20,6 +20,9 @@ enum command_kind {
     COMMAND_NATIVE,
     COMMAND_COPY,
     COMMAND_FILL,
+    COMMAND_REPLAY,
+    COMMAND_SIGNAL,
+    COMMAND_WAIT,
 };
 
 struct launch_command {
@@ -37,6 +40,8 @@ struct command {
         struct native_call *native;
         struct copy copy;
         struct fill fill;
+        struct recording *replay;
+        struct semaphore_list *semaphores; /* to signal, or to wait for */
     };
 };
 

@@ -1,6 +1,7 @@
 /* Device objects: the root, and the runs of its compute units that are sub-devices. */
 #include "core/device.h"
 #include "core/log.h"
+#include "core/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@ static cl_device_type type_setting(void)
 
 void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uint unit_count)
 {
+    trace_open();
     *root = (struct _cl_device_id){ .type = type_setting(), .hardware = hardware, .units = { 0, unit_count } };
     object_init(&root->base, OBJECT_DEVICE, NULL); /* the application's reference is never released */
 }

@@ -27,6 +27,7 @@ struct _cl_event {
     uint64_t serial;       /* its place in the queue */
     cl_event older, newer; /* among the queue's unfinished events */
     cl_event next;         /* among the queue's ready events */
+    size_t steps_left;     /* of a replay: while there are any, event_complete has it run on */
     cl_ulong times[TIME_COUNT];
 
     /* Not cleared when an event is reused. */

@@ -2,6 +2,8 @@
 #include "core/compiler.h"
 #include "core/context.h"
 #include "core/log.h"
+#include "core/sync.h"
+#include "core/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -143,7 +145,9 @@ cl_int program_build(cl_program program, struct device_list devices, const char 
     cl_int error = begin_build(program, devices, &request);
     pthread_mutex_unlock(&program->lock);
     TRY(error);
+    uint64_t start = clock_now();
     *status = end_build(program, compiler->build(&request));
+    trace_work("build", output == MODULE_EXECUTABLE ? "BuildProgram" : "CompileProgram", start);
     free((void *)request.specializations);
     return CL_SUCCESS;
 }
@@ -177,8 +181,10 @@ cl_int program_link(cl_program program, const char *options, const cl_program *i
     cl_int error = CL_SUCCESS;
     for (size_t i = 0; i < count && !error; i++)
         error = copy_link_input(inputs[i], &binaries[i]);
+    uint64_t start = clock_now();
     if (!error)
         *status = end_build(program, compiler->link(binaries, count, options));
+    trace_work("build", "LinkProgram", start);
     for (size_t i = 0; i < count; i++)
         free((void *)binaries[i].data);
     free(binaries);
@@ -212,7 +218,11 @@ const struct kernel_description *program_find_kernel(const struct module *execut
 
 const struct kernel_code *program_select_code(const struct kernel_description *kernel, const struct launch_facts *facts)
 {
-    return compiler_get()->select(kernel, facts);
+    uint64_t start = trace_is_on ? clock_now() : 0;
+    const struct kernel_code *code = compiler_get()->select(kernel, facts);
+    if (start && clock_now() - start > MICROSECONDS(50)) /* it was not at hand */
+        trace_work("build", "GenerateCode", start);
+    return code;
 }
 
 void program_time_spent(const struct kernel_description *kernel, uint64_t nanoseconds)

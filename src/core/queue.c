@@ -1,6 +1,7 @@
 #include "core/log.h"
 #include "core/scheduler.h"
 #include "core/sync.h"
+#include "core/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,7 @@ cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id d
         .context = context,
         .device = device,
         .flags = flags,
+        .trace_number = trace_is_on ? trace_queue() : 0,
         .generation = process_generation,
         .lock = QUEUE_LOCK_INITIALIZER,
         .task = { .units = device->units, .run = scheduler_serve },
@@ -106,7 +108,7 @@ static cl_event new_event(cl_command_queue queue, cl_command_type type, size_t e
     event->type = type;
     event->serial = ++queue->serial;
     event->is_timed = queue->flags & CL_QUEUE_PROFILING_ENABLE;
-    if (event->is_timed)
+    if (event->is_timed || trace_is_on)
         event->times[TIME_QUEUED] = clock_now();
     atomic_init(&event->status, CL_QUEUED);
     atomic_init(&event->unmet, 1); /* until scheduler_start */

@@ -10,6 +10,7 @@ struct _cl_command_queue {
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
     struct properties properties;
+    unsigned trace_number;
     _Atomic cl_command_queue next_default; /* in its context's list */
     atomic_uint generation;                /* of the process that it belongs to: see queue_is_usable */
 

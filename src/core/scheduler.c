@@ -1,5 +1,7 @@
 #include "core/scheduler.h"
+#include "core/kernel.h"
 #include "core/sync.h"
+#include "core/trace.h"
 
 #define CLOSED ((struct edge *)1) /* in place of the successors of a finished event */
 #define WAITER_SPIN MICROSECONDS(50)
@@ -127,13 +129,27 @@ static void finish(cl_event event, cl_int status, struct runner *runner)
     object_release(&event->base);
 }
 
+static cl_int run_traced(cl_event event)
+{
+    const struct command *cmd = &event->command;
+    cl_kernel kernel = cmd->kind == COMMAND_LAUNCH ? cmd->launch.kernel : NULL;
+    struct traced_command traced = { kernel ? kernel->description->name : NULL, event->type, event->queue->trace_number,
+                                     event->times[TIME_QUEUED], clock_now() };
+    object_retain((struct object *)kernel); /* for its name: a command left running may finish at any moment */
+    traced.status = device_run(event, cmd);
+    trace_command(&traced);
+    object_release((struct object *)kernel);
+    return traced.status;
+}
+
 static void run(cl_event event, struct runner *runner)
 {
     cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     if (!event->has_failed_wait) {
         event_set_status(event, CL_RUNNING);
-        stamp(event, TIME_STARTED);
-        status = device_run(event, &event->command);
+        if (!event->steps_left)
+            stamp(event, TIME_STARTED);
+        status = trace_is_on ? run_traced(event) : device_run(event, &event->command);
     }
     if (status != CL_RUNNING)
         finish(event, status, runner);
@@ -151,14 +167,17 @@ static bool run_next(cl_command_queue queue, struct runner *runner)
 
 void event_complete(cl_event event, cl_int status)
 {
-    if (event->queue) {
+    if (!event->queue) {
+        object_retain(&event->base);
+        event_set_status(event, status);
+        release_successors(event, NULL);
+        object_release(&event->base);
+    } else if (event->steps_left && status == CL_COMPLETE) {
+        event->times[TIME_ENDED] = 0;
+        push_ready(event);
+    } else {
         finish(event, status, NULL);
-        return;
     }
-    object_retain(&event->base);
-    event_set_status(event, status);
-    release_successors(event, NULL);
-    object_release(&event->base);
 }
 
 void scheduler_add_edge(cl_event event, cl_event predecessor, struct edge *edge, bool passes_failure)

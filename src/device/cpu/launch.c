@@ -6,6 +6,7 @@
 #include "core/program.h"
 #include "core/queue.h"
 #include "core/sync.h"
+#include "core/trace.h"
 #include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
 #include "device/cpu/services.h"
@@ -178,9 +179,12 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
         fail(plan->launch, "there is not enough memory for a kernel's private and local variables");
         return;
     }
+    uint64_t start = trace_is_on ? clock_now() : 0;
     float_state saved = float_state_enter();
     (plan->merges_pieces ? run_merged : run_groups)(plan, code->entry, &box, begin, end);
     float_state_leave(saved);
+    if (start)
+        trace_work("work-items", plan->launch->kernel->name, start);
 }
 
 cl_int launch_run(struct launch *launch)
