@@ -39,7 +39,7 @@ uint64_t memory_initial(struct address at)
     enum scalar type = memory->layout.field[at.field];
     uint64_t noise = mix(mix(program->seed + at.memory) + at.element * MAX_LANES + at.field);
     if (is_real(type))
-        return from_real((double)wrap(memory->small_values ? CHAR : SHORT, noise) / 8);
+        return from_real((double)(int64_t)wrap(memory->small_values ? CHAR : SHORT, noise) / 8);
     return wrap(type, memory->small_values ? noise % 37 : noise);
 }
 
