@@ -55,6 +55,7 @@ add_test_folder(api default)
 add_test_folder(kernels ${kernel_modes})
 add_test_folder(builtins default width1 sse4)
 add_test_folder(stress default)
+set_target_properties(stress-foreign_llvm PROPERTIES ENABLE_EXPORTS ON)
 
 file(GLOB generator_sources CONFIGURE_DEPENDS generator/*.c)
 add_executable(random-kernels ${generator_sources})

@@ -1,0 +1,109 @@
+/* Addresses that are contiguous, strided or scattered across a vector, or only nearly so. */
+#include "support/twin.h"
+
+TWIN_TEST(ids_and_sizes_describe_the_range, {
+    for (uint d = 0; d < 3; d++) {
+        out[i * 16 + d] = get_global_id(d);
+        out[i * 16 + 3 + d] = get_local_id(d) << 16 | get_group_id(d);
+        out[i * 16 + 6 + d] = get_local_size(d) << 16 | get_num_groups(d);
+        out[i * 16 + 9 + d] = get_global_offset(d) << 10 | get_global_size(d);
+    }
+    out[i * 16 + 12] = get_local_id(in[i] % 3);
+})
+
+TWIN_TEST(strided_loads,
+          { out[i] = in[2 * i] + 3 * in[3 * i + 1] + 5 * in[4 * i + 3] + 7 * in[8 * i + 5] + in[15 * i]; })
+
+TWIN_TEST(strided_stores_leave_the_gaps_alone, {
+    out[4 * i] = i;
+    if (in[i] & 1)
+        out[4 * i + 2] = n;
+    out[4 * (n + 11) + 3 * i] = i;
+})
+
+TWIN_TEST(reversed_and_permuted_access,
+          { out[n + 10 - i] = in[2 * (n + 10 - i)] + in[i ^ 1] + in[i & ~3] + in[i / 2] + in[in[i] % n]; })
+
+TWIN_TEST(narrow_indices_wrap_within_a_vector, {
+    out[i] = in[(uchar)(i + 250)] + 3 * in[200 + (signed char)(i + 3)] + 5 * in[(ushort)(i + 65531) % 1000] +
+             7 * in[(uchar)(i * 3)];
+})
+
+TWIN_TEST(wide_indices_wrap_within_a_vector, {
+    uint wraps = (uint)i - 5;
+    int turns_negative = (int)((uint)i + 0x7ffffffb);
+    out[i] = wraps < 1000 ? in[wraps] : 1;
+    out[i] += (ulong)wraps >> 31;
+    out[i] += turns_negative < 0 ? in[turns_negative + 0x80000000L] : 2;
+    out[i] += in[((ulong)i - 7) % 1024];
+})
+
+TWIN_TEST(stencil_clamps_at_the_edges, {
+    int width = get_global_size(0), height = get_global_size(1);
+    int x = get_global_id(0) - get_global_offset(0), y = get_global_id(1) - get_global_offset(1);
+    uint sum = 0;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -2; dx <= 2; dx++)
+            sum = sum * 3 + in[clamp(y + dy, 0, height - 1) * width + clamp(x + dx, 0, width - 1)];
+    out[i] = sum;
+})
+
+TWIN_TEST(quotient_and_remainder_of_an_argument, {
+    int pitch = n % 23 + 2;
+    out[i] = in[i / pitch * 3 + i % pitch] + 3 * in[(i + 9) % n] + (i - 20) / pitch + (i - 20) % pitch * 64;
+})
+
+TWIN_TEST(loop_walks_a_column_and_a_row, {
+    uint sum = 0;
+    for (int k = 0; k < 12; k++)
+        sum += in[k * n + i] * in[i * 12 + k];
+    out[i] = sum;
+})
+
+TWIN_TEST(elements_of_every_size, {
+    ((uchar *)out)[i] = ((const uchar *)in)[i + 1] + ((const uchar *)in)[3 * i];
+    if (i % 5)
+        ((short *)out)[n + i] = ((const signed char *)in)[in[i] % 99];
+    ((ulong *)out)[2 * n + i] = ((const ulong *)in)[i] >> 7;
+})
+
+TWIN_TEST(pointers_are_chosen_and_advanced_by_each_item, {
+    const uint *p = in[i] & 1 ? in + i : out + 4 * n + i;
+    for (uint k = in[i] % 4; k > 0; k--)
+        p += 3;
+    out[i] = *p;
+})
+
+TWIN_TEST(array_of_structs, {
+    struct particle {
+        uint x, y;
+        ushort tag;
+        uchar flags[2];
+    } p = ((const struct particle *)in)[i];
+    p.x += p.y;
+    p.flags[i & 1] = p.tag;
+    if (i < n)
+        ((struct particle *)out)[i] = p;
+})
+
+TWIN_TEST(short_vectors_are_loaded_swizzled_and_stored, {
+    uint4 v = ((const uint4 *)in)[i];
+    uchar4 pixel = ((const uchar4 *)in)[i];
+    pixel = pixel.zyxw + pixel.wwww;
+    v.xz = v.wy * (uint2){ pixel.x, pixel.z };
+    if (v.y & 1)
+        v = v.yzwx >> 3;
+    v[in[i] % 4] = v[i % 4] + 1;
+    ((uint4 *)out)[i] = v;
+    ((uchar4 *)out)[5 * n + i] = pixel;
+})
+
+TWIN_TEST(short_vectors_live_across_a_divergent_loop, {
+    float4 position = { i, 1, 2, 3 };
+    uint3 counts = { 0, 1, 2 };
+    for (uint k = 0; k < in[i] % 9; k++) {
+        position = position.yzwx * 0.5f + position;
+        counts += counts.zxy;
+    }
+    out[i] = (uint)(position.x + position.w) + counts.x * counts.z;
+})

@@ -1,0 +1,55 @@
+#include "support/test.h"
+
+TEST(bad_divisors_leave_other_lanes_and_components_correct)
+{
+    enum { N = 253 };
+    const char *source = "kernel void k(global int *out, global const int *a, global const int *b) {"
+                         "    size_t i = get_global_id(0);"
+                         "    global int *o = out + i * 6;"
+                         "    o[0] = a[i] / b[i];"
+                         "    o[1] = a[i] % b[i];"
+                         "    o[2] = (uint)a[i] / (uint)b[i];"
+                         "    o[3] = (long)a[i] * 0x100000000L / b[i] >> 16;"
+                         "    vstore2((int2)(a[i]) / (int2)(b[i], b[i] * b[i] + 1), 2, o);"
+                         "}";
+    cl_int a[N], b[N];
+    FOR(i, N) {
+        a[i] = i % 3 ? (cl_int)hash(i) : CL_INT_MIN;
+        b[i] = (int)(i % 7) - 3;
+    }
+    FOR(unoptimized, 2) {
+        cl_int out[N][6] = { 0 };
+        run(t, build_with(t, source, unoptimized ? "-cl-opt-disable" : ""), RANGE(N), OUT(out), IN(a), IN(b));
+        FOR(i, N) {
+            trying("%d / %d", a[i], b[i]);
+            EXPECT_EQ(out[i][5], a[i] / (b[i] * b[i] + 1));
+            if (b[i] == 0 || (a[i] == CL_INT_MIN && b[i] == -1))
+                continue;
+            cl_int want[] = { a[i] / b[i], a[i] % b[i], (cl_uint)a[i] / (cl_uint)b[i], a[i] * 0x100000000L / b[i] >> 16,
+                              a[i] / b[i] };
+            EXPECT_BYTES(out[i], want, sizeof want);
+        }
+    }
+}
+
+TEST(division_by_an_argument_is_exact_and_survives_zero)
+{
+    cl_kernel k =
+        build(t, "kernel void k(global int4 *out, global const int *x, int by) {"
+                 "    int v = x[get_global_id(0)];"
+                 "    out[get_global_id(0)] = (int4)(v / by, v % by, (int)((uint)v / by), (int)((uint)v % by));"
+                 "}");
+    cl_int x[40] = { 0, 1, -1, CL_INT_MAX, CL_INT_MIN + 1 },
+           divisors[] = { 0, 1, -1, 7, -16, 641, CL_INT_MAX, CL_INT_MIN };
+    for (size_t i = 5; i < COUNT(x); i++)
+        x[i] = hash(i);
+    FOR(d, COUNT(divisors)) {
+        cl_int out[COUNT(x)][4] = { 0 }, by = divisors[d];
+        run(t, k, RANGE(COUNT(x)), OUT(out), IN(x), VALUE(cl_int, by));
+        for (size_t i = 0; i < COUNT(x) && by != 0; i++) {
+            trying("%d / %d", x[i], by);
+            cl_int want[] = { x[i] / by, x[i] % by, (cl_uint)x[i] / by, (cl_uint)x[i] % by };
+            EXPECT_BYTES(out[i], want, sizeof want);
+        }
+    }
+}
