@@ -17,7 +17,7 @@ install_packages() {
         echo "$0: this is not Debian; assuming the equivalents of scripts/packages.txt are installed" >&2
         return
     fi
-    while read -r purpose package; do
+    while read -r purpose package _; do
         if [[ " $* " == *" $purpose "* && $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) != installed* ]]; then
             missing+=("$package")
         fi
