@@ -1,0 +1,66 @@
+/* Whole programs on the driver: the examples, clinfo, and an installed copy. */
+#include "support/test.h"
+
+/* Runs a shell command, which must succeed. It finds the build folder in $BUILD and an empty one in $SCRATCH. */
+static const char *output_of(struct fixture *t, const char *command)
+{
+    setenv("BUILD", TESTS_BUILD_DIR "/..", 1);
+    setenv("SCRATCH", scratch_path(t, "."), 1);
+    int status = system(text(t, "(%s) >\"$SCRATCH/output\" 2>&1", command)); // NOLINT(bugprone-command-processor)
+    const char *output = read_file(t, scratch_path(t, "output"), NULL);
+    EXPECT_THAT(status == 0, "%s failed:\n%s", command, output);
+    return output;
+}
+
+TEST(clinfo_gets_an_answer_to_every_query)
+{
+    const char *output = output_of(t, "clinfo");
+    EXPECT_CONTAINS(output, "CharCL");
+    EXPECT_THAT(!strstr(output, ": error") && !strstr(output, "size mismatch"), "%s", output);
+}
+
+TEST(picture_names_the_device_and_is_not_blank)
+{
+    size_t size;
+    EXPECT_CONTAINS(output_of(t, "\"$BUILD/bin/picture\" \"$SCRATCH/picture.png\""),
+                    QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_NAME));
+    EXPECT_BYTES(read_file(t, scratch_path(t, "picture.png"), &size), "\x89PNG", 4);
+    EXPECT(size > 500000);
+}
+
+static double mean_squared_temperature(void)
+{
+    enum { WIDTH = 512, HEIGHT = 480, STEPS = 100 };
+    static float plates[2][HEIGHT + 2][WIDTH];
+    double squares = 0;
+    for (int y = HEIGHT / 2 - 39; y < HEIGHT / 2 + 40; y++)
+        for (int x = WIDTH / 2 - 39; x < WIDTH / 2 + 40; x++)
+            plates[0][y][x] = 100;
+    FOR(step, STEPS) {
+        float (*now)[WIDTH] = plates[step % 2], (*next)[WIDTH] = plates[1 - step % 2];
+        for (int y = 1; y <= HEIGHT; y++)
+            for (int x = 1; x < WIDTH - 1; x++)
+                next[y][x] = 0.25f * (now[y][x - 1] + now[y][x + 1] + now[y - 1][x] + now[y + 1][x]);
+    }
+    FOR(y, HEIGHT)
+        FOR(x, WIDTH)
+            squares += (double)plates[STEPS % 2][y + 1][x] * plates[STEPS % 2][y + 1][x];
+    return squares / (WIDTH * HEIGHT);
+}
+
+TEST(mpi_ranks_split_a_stencil_each_on_its_own_processor)
+{
+    const char *output = output_of(t, "CHARCL_CACHE_DIR=\"$SCRATCH/cache\" mpirun.mpich -launcher fork -n 2 -bind-to hwthread \"$BUILD/bin/stencil\"");
+    EXPECT_CONTAINS(output, "Rank 0: 240 rows on 1 compute units");
+    EXPECT_CONTAINS(output, "Rank 1: 240 rows on 1 compute units");
+    EXPECT_CONTAINS(output, text(t, "temperature: %.6f", mean_squared_temperature()));
+}
+
+TEST(installed_copy_works_on_its_own)
+{
+    output_of(t, "cmake --install \"$BUILD\" --prefix \"$SCRATCH/a prefix\"");
+    const char *output = output_of(t, "OCL_ICD_VENDORS=\"$SCRATCH/a prefix/etc/OpenCL/vendors\" LD_DEBUG=files PATH= "
+                                      "CHARCL_CACHE_DIR=\"$SCRATCH/cache\" \"$BUILD/bin/picture\" /dev/null");
+    EXPECT_CONTAINS(output, "a prefix/lib/charcl/libcharcl-compiler.so");
+    EXPECT(!strstr(output, "libLLVM") && !strstr(output, "libclang"));
+}
