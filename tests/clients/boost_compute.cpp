@@ -37,65 +37,66 @@ struct client {
         BOOST_TEST(got == host);
     }
 
-void transforms_scans_and_reduces()
-{
-    compute::transform(device.begin(), device.end(), device.begin(), compute::lambda::_1 % 5 + 1, queue);
-    compute::inclusive_scan(device.begin(), device.end(), device.begin(), queue);
-    std::transform_inclusive_scan(host.begin(), host.end(), host.begin(), std::plus<>(), [](int x) { return x % 5 + 1; });
-    expect_device_equals_host();
+    void transforms_scans_and_reduces()
+    {
+        compute::transform(device.begin(), device.end(), device.begin(), compute::lambda::_1 % 5 + 1, queue);
+        compute::inclusive_scan(device.begin(), device.end(), device.begin(), queue);
+        std::transform_inclusive_scan(host.begin(), host.end(), host.begin(), std::plus<>(),
+                                      [](int x) { return x % 5 + 1; });
+        expect_device_equals_host();
 
-    int sum = 0;
-    compute::reduce(device.begin(), device.end(), &sum, queue);
-    BOOST_TEST(sum == std::accumulate(host.begin(), host.end(), 0));
-}
+        int sum = 0;
+        compute::reduce(device.begin(), device.end(), &sum, queue);
+        BOOST_TEST(sum == std::accumulate(host.begin(), host.end(), 0));
+    }
 
-void sorts()
-{
-    compute::sort(device.begin(), device.end(), queue);
-    std::sort(host.begin(), host.end());
-    expect_device_equals_host();
-}
+    void sorts()
+    {
+        compute::sort(device.begin(), device.end(), queue);
+        std::sort(host.begin(), host.end());
+        expect_device_equals_host();
+    }
 
-void sorts_as_it_would_on_a_gpu()
-{
-    compute::detail::radix_sort(device.begin(), device.end(), queue);
-    std::sort(host.begin(), host.end());
-    expect_device_equals_host();
-}
+    void sorts_as_it_would_on_a_gpu()
+    {
+        compute::detail::radix_sort(device.begin(), device.end(), queue);
+        std::sort(host.begin(), host.end());
+        expect_device_equals_host();
+    }
 
-void user_event_gates_a_fill_whose_callback_runs()
-{
-    compute::user_event gate(context);
-    std::promise<void> called;
-    int pattern = 42;
-    compute::event fill = queue.enqueue_fill_buffer(device.get_buffer(), &pattern, sizeof pattern, 0, 400, gate);
-    fill.set_callback([&] { called.set_value(); });
-    queue.flush();
-    BOOST_TEST(fill.status() != CL_COMPLETE);
-    gate.set_status(CL_COMPLETE);
-    called.get_future().wait();
-    std::fill_n(host.begin(), 100, pattern);
-    expect_device_equals_host();
-}
+    void user_event_gates_a_fill_whose_callback_runs()
+    {
+        compute::user_event gate(context);
+        std::promise<void> called;
+        int pattern = 42;
+        compute::event fill = queue.enqueue_fill_buffer(device.get_buffer(), &pattern, sizeof pattern, 0, 400, gate);
+        fill.set_callback([&] { called.set_value(); });
+        queue.flush();
+        BOOST_TEST(fill.status() != CL_COMPLETE);
+        gate.set_status(CL_COMPLETE);
+        called.get_future().wait();
+        std::fill_n(host.begin(), 100, pattern);
+        expect_device_equals_host();
+    }
 
-void kernel_reloaded_from_its_binary_works_on_shared_memory()
-{
-    const char source[] = "kernel void k(global int *x) { x[get_global_id(0)] *= 3; }";
-    auto binary = compute::program::build_with_source(source, context, "-cl-std=CL2.0").binary();
-    auto program = compute::program::create_with_binary(binary, context);
-    program.build();
+    void kernel_reloaded_from_its_binary_works_on_shared_memory()
+    {
+        const char source[] = "kernel void k(global int *x) { x[get_global_id(0)] *= 3; }";
+        auto binary = compute::program::build_with_source(source, context, "-cl-std=CL2.0").binary();
+        auto program = compute::program::create_with_binary(binary, context);
+        program.build();
 
-    auto shared = compute::svm_alloc<int>(context, host.size());
-    std::vector<int> got(host.size());
-    compute::kernel kernel(program, "k");
-    kernel.set_arg(0, shared);
-    compute::copy(host.begin(), host.end(), shared, queue);
-    queue.enqueue_1d_range_kernel(kernel, 0, host.size(), 0);
-    queue.enqueue_svm_memcpy(got.data(), shared.get(), got.size() * sizeof(int));
-    compute::svm_free(context, shared);
-    std::for_each(host.begin(), host.end(), [](int &x) { x *= 3; });
-    BOOST_TEST(got == host);
-}
+        auto shared = compute::svm_alloc<int>(context, host.size());
+        std::vector<int> got(host.size());
+        compute::kernel kernel(program, "k");
+        kernel.set_arg(0, shared);
+        compute::copy(host.begin(), host.end(), shared, queue);
+        queue.enqueue_1d_range_kernel(kernel, 0, host.size(), 0);
+        queue.enqueue_svm_memcpy(got.data(), shared.get(), got.size() * sizeof(int));
+        compute::svm_free(context, shared);
+        std::for_each(host.begin(), host.end(), [](int &x) { x *= 3; });
+        BOOST_TEST(got == host);
+    }
 };
 
 int main() // NOLINT(bugprone-exception-escape): an exception fails the test
