@@ -18,9 +18,9 @@ SETTLED = 1.05  # two rounds agree when within this ratio
 OVERHEADS = {
     "round_trip": "us", "tiny_launches": "us", "event_chain": "us", "fan_out": "us",
     "read_4_bytes": "us", "map_unmap": "us", "create_release": "us", "copy_256m": "ms",
-    "fill_256m": "ms", "start_up": "ms", "peak_rss": "MiB", "idle_cpu": "ms",
+    "fill_256m": "ms", "start_up": "ms", "peak_rss": "MiB", "idle_cpu": "ms", "replay": "us",
 }
-REPORT_ONLY = {"idle_cpu"}
+REPORT_ONLY = {"idle_cpu", "replay"}
 CACHE_STATES = ("cold", "warm")
 
 
@@ -164,7 +164,7 @@ class Bench:
     def overheads(self, tests: list[str]) -> Iterator[Measured]:
         for test in tests:
             yield test, OVERHEADS[test], self.alternate(
-                1 if test in REPORT_ONLY else self.rounds,
+                1 if test == "idle_cpu" else self.rounds,
                 lambda driver: float(self.call("overheads", test, driver=driver)["value"]))
 
     def builds(self, kernels: list[Kernel], trivial: bool) -> Iterator[Measured]:
