@@ -63,7 +63,7 @@ TWIN_TEST(loop_walks_a_column_and_a_row, {
 TWIN_TEST(elements_of_every_size, {
     ((uchar *)out)[i] = ((const uchar *)in)[i + 1] + ((const uchar *)in)[3 * i];
     if (i % 5)
-        ((short *)out)[n + i] = ((const signed char *)in)[in[i] % 99];
+        ((short *)out)[n + i] = (short)((const signed char *)in)[in[i] % 99];
     ((ulong *)out)[2 * n + i] = ((const ulong *)in)[i] >> 7;
 })
 
