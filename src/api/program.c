@@ -1,6 +1,7 @@
 /* Creating programs. */
 #include "core/program.h"
 #include "api/checks.h"
+#include "compiler/frontend/translator.h"
 #include "core/compiler.h"
 #include "core/context.h"
 
@@ -107,6 +108,40 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
     set_error(errcode_ret, create_with_binary(&program, context, (struct device_list){ devices, num_devices }, lengths,
                                               binaries, binary_status));
     return program;
+}
+
+static cl_int create_with_il(cl_program *result, cl_context context, struct bytes il)
+{
+    cl_program program;
+    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
+    REQUIRE(il.data && il.size > 0, CL_INVALID_VALUE);
+    REQUIRE(compiler_get(), CL_OUT_OF_RESOURCES);
+    TRY(create_from_copy(&program, context, all_devices(context), INPUT_SPIRV, il));
+    const char *fault = compiler_get()->check_spirv(program->input); /* the copy is aligned */
+    if (fault) {
+        context_report(context, fault);
+        object_user_release(&program->base);
+        return translator_get()->version_count ? CL_INVALID_VALUE : CL_INVALID_OPERATION;
+    }
+    *result = program;
+    return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode_ret)
+{
+    cl_program program = NULL;
+    set_error(errcode_ret, create_with_il(&program, context, (struct bytes){ il, length }));
+    return program;
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value)
+{
+    REQUIRE(is_program(program) && program->input_kind == INPUT_SPIRV, CL_INVALID_PROGRAM);
+    struct specialization constant = { id, compiler_get()->specialization_size(program->input, id) };
+    REQUIRE(constant.size > 0, CL_INVALID_SPEC_ID);
+    REQUIRE(value && size == constant.size, CL_INVALID_VALUE);
+    memcpy(&constant.value, value, size);
+    return program_specialize(program, constant);
 }
 
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices, const cl_device_id *devices,

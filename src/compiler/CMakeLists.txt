@@ -55,9 +55,9 @@ set_source_files_properties(frontend/source.c PROPERTIES
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler/(tools/.*|frontend/clang.cpp)$")
 add_library(charcl-compiler-objects OBJECT ${sources})
-target_link_libraries(charcl-compiler-objects PUBLIC charcl-llvm Threads::Threads)
+target_link_libraries(charcl-compiler-objects PUBLIC charcl-llvm SPIRV-Tools Threads::Threads)
 
-add_library(charcl-compiler MODULE)
+add_library(charcl-compiler SHARED)
 target_link_libraries(charcl-compiler PRIVATE charcl-compiler-objects charcl-clang)
 set_target_properties(charcl-compiler PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(charcl-compiler PRIVATE
@@ -65,3 +65,6 @@ target_link_options(charcl-compiler PRIVATE
     LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id,--wrap=__cxa_atexit)
 # Only generated code calls these.
 target_link_libraries(charcl-compiler PRIVATE -Wl,--push-state,--no-as-needed -lsleef -lm -lgcc_s -Wl,--pop-state)
+
+add_executable(charcl-cc tools/cc.c)
+target_link_libraries(charcl-cc PRIVATE charcl-compiler)

@@ -3,10 +3,14 @@
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/source.h"
+#include "compiler/frontend/spirv.h"
+#include "compiler/frontend/spirv_words.h"
+#include "compiler/frontend/translator.h"
 #include "compiler/jit/executable.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
 
+#include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +45,8 @@ static cache_key key_for(struct job *job, const struct build *build)
         put_bytes(&facts, (struct bytes){ &input, sizeof input });
         put_number(&facts, request->input_kind);
         put_number(&facts, request->output);
-        put_number(&facts, source_needs_lines());
+        put_number(&facts, source_needs_lines(request));
+        put_string(&facts, request->input_kind == INPUT_SPIRV ? translator_get()->path : "");
         put_string(&facts, request->name ? request->name : "");
         put_bytes(&facts, (struct bytes){ request->specializations,
                                           request->specialization_count * sizeof *request->specializations });
@@ -59,7 +64,7 @@ static LLVMModuleRef make_ir(struct job *job, const struct build *build, struct 
         return portable_link(job, build->binaries, build->binary_count);
     switch (build->request->input_kind) {
     case INPUT_SOURCE: return source_compile(job, build->request, &build->options, dependencies);
-    case INPUT_SPIRV:  return NULL;
+    case INPUT_SPIRV:  return spirv_compile(job, build->request, &build->options);
     case INPUT_BINARY: return portable_link(job, &build->request->input, 1);
     }
     return NULL;
@@ -75,9 +80,19 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
     LLVMModuleRef module = make_ir(job, build, dependencies);
     if (!module || (kind == MODULE_EXECUTABLE && !describe_program(job, module, &interface)))
         return false;
+    if (build->options.flags & OPTION_NO_OPTIMIZATION)
+        LLVMGetOrInsertNamedMetadata(module, UNOPTIMIZED_METADATA, strlen(UNOPTIMIZED_METADATA));
     *entry = (struct build_entry){ portable_write(job, module, kind), interface_write(&job->arena, &interface),
                                    job_log(job) };
     return true;
+}
+
+static bool load_cached(struct job *job, struct build *build, cache_key key)
+{
+    struct build_entry entry;
+    if (build_entry_read(&job->arena, cache_read(&job->arena, key), &entry) && (build->module = module_create(&entry)))
+        fputs(entry.log, job->log);
+    return build->module;
 }
 
 static enum build_status build_job(struct job *job, void *data)
@@ -86,28 +101,28 @@ static enum build_status build_job(struct job *job, void *data)
     if (!read_options(job, build))
         return BUILD_BAD_OPTIONS;
 
-    struct build_entry entry;
     cache_key key = key_for(job, build);
-    if (build_entry_read(&job->arena, cache_read(&job->arena, key), &entry) &&
-        (build->module = module_create(&entry))) {
-        fputs(entry.log, job->log);
-        return BUILD_OK;
+    if (!load_cached(job, build, key)) {
+        struct build_entry entry;
+        struct dependencies dependencies = { { &job->arena } };
+        depend_on_text(&dependencies, (struct bytes){ build->option_text, strlen(build->option_text) });
+        if (!make_entry(job, build, &entry, &dependencies))
+            return BUILD_FAILED;
+        if (!dependencies.on_time)
+            cache_write(key, build_entry_write(&job->arena, &entry, &dependencies));
+        if (!(build->module = module_create(&entry)))
+            return BUILD_NO_MEMORY;
     }
-
-    struct dependencies dependencies = { { &job->arena } };
-    depend_on_text(&dependencies, (struct bytes){ build->option_text, strlen(build->option_text) });
-    if (!make_entry(job, build, &entry, &dependencies))
-        return BUILD_FAILED;
-    if (!dependencies.on_time)
-        cache_write(key, build_entry_write(&job->arena, &entry, &dependencies));
-    return (build->module = module_create(&entry)) ? BUILD_OK : BUILD_NO_MEMORY;
+    if (job_setting("CHARCL_REPORT"))
+        module_inspect(job, build->module, &(struct inspection){ VIEW_REPORT });
+    return BUILD_OK;
 }
 
 static struct build_result run_build(struct build build)
 {
     struct build_result result;
     result.status = job_run(build_job, &build, &result.log);
-    result.module = build.module;
+    result.module = result.status == BUILD_OK ? build.module : NULL;
     return result;
 }
 
@@ -124,11 +139,32 @@ static struct build_result link_program(const struct bytes *binaries, size_t cou
     return run_build((struct build){ .binaries = binaries, .binary_count = count, .option_text = options });
 }
 
+struct visit {
+    const struct module *module;
+    const struct inspection *inspection;
+};
+
+static enum build_status inspect_job(struct job *job, void *data)
+{
+    const struct visit *visit = data;
+    return module_inspect(job, visit->module, visit->inspection) ? BUILD_OK : BUILD_FAILED;
+}
+
+static struct build_result inspect(const struct module *module, const struct inspection *inspection)
+{
+    struct build_result result = { 0 };
+    result.status = job_run(inspect_job, &(struct visit){ module, inspection }, &result.log);
+    return result;
+}
+
 __attribute__((visibility("default"))) const struct compiler charcl_compiler = {
     .version = CHARCL_VERSION,
     .build = build_program,
     .link = link_program,
     .check_binary = container_check,
+    .check_spirv = spirv_check,
+    .specialization_size = spirv_specialization_size,
+    .inspect = inspect,
     .release = module_release,
     .select = module_select,
     .spent = module_spent,

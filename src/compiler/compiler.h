@@ -56,6 +56,15 @@ struct build_request {
     size_t header_count;
     const struct specialization *specializations;
     size_t specialization_count;
+    bool wants_lines; /* keep source lines, for a report */
+};
+
+enum view { VIEW_REPORT, VIEW_IR, VIEW_ASSEMBLY };
+
+struct inspection {
+    enum view view;
+    const char *stage;  /* after which VIEW_IR looks */
+    const char *kernel; /* or NULL for all */
 };
 
 struct compiler {
@@ -69,11 +78,14 @@ struct compiler {
     /* Tells whether `binary` is an intact module's, and of which kind. */
     bool (*check_binary)(struct bytes binary, enum module_kind *kind);
 
-    /* Gives no module, but BUILD_OK if `il` is valid SPIR-V of a version that can be built. */
-    struct build_result (*check_spirv)(struct bytes il);
+    /* Says why `il` is no SPIR-V module for this device, or returns NULL. Its instructions are checked by `build`. */
+    const char *(*check_spirv)(struct bytes il);
 
     /* The size of a specialization constant in a checked module, or 0 if it has none with that id. */
     size_t (*specialization_size)(struct bytes il, uint32_t id);
+
+    /* Compiles an executable's kernels as for a large launch. Gives no module, but the view as the log. */
+    struct build_result (*inspect)(const struct module *module, const struct inspection *inspection);
 
     /* Frees the module with its descriptions, code and variables. */
     void (*release)(struct module *module);

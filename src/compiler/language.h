@@ -71,3 +71,6 @@
 
 /* The most that a kernel's arguments may take together, in bytes. */
 #define MAX_ARGUMENTS_SIZE (1 << 20)
+
+/* The values that intel_reqd_sub_group_size may have. */
+#define REQUIRABLE_SUB_GROUP_SIZES 4, 8, 16, 32

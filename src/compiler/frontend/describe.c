@@ -81,7 +81,7 @@ static enum arg_kind pointer_kind(Type type, const char *base_type, const char *
         return ARG_IMAGE;
     if (strcmp(base_type, "sampler_t") == 0)
         return ARG_SAMPLER;
-    if (strcmp(base_type, "queue_t") == 0)
+    if (strcmp(base_type, "queue_t") == 0 || strcmp(base_type, "opencl.queue_t") == 0)
         return ARG_QUEUE;
     switch (LLVMGetPointerAddressSpace(type)) {
     case SPACE_CONSTANT: return ARG_CONSTANT;
@@ -170,6 +170,16 @@ static bool within(struct job *job, Value symbol, uint64_t amount, uint64_t limi
            job_error(job, "'%s' needs %" PRIu64 " %s, but the limit is %" PRIu64, ir_name(symbol), amount, unit, limit);
 }
 
+static bool check_sub_group_size(struct job *job, const struct kernel_description *kernel)
+{
+    static const uint32_t sizes[] = { 0, REQUIRABLE_SUB_GROUP_SIZES };
+    FOR(i, COUNT(sizes))
+        if (kernel->required_sub_group_size == sizes[i])
+            return true;
+    return job_error(job, "'%s' requires sub-groups of %u, which is not in CL_DEVICE_SUB_GROUP_SIZES_INTEL",
+                     kernel->name, kernel->required_sub_group_size);
+}
+
 static bool describe_kernel(struct usage_walk *walk, Value function, struct kernel_description *kernel)
 {
     struct job *job = walk->job;
@@ -192,7 +202,8 @@ static bool describe_kernel(struct usage_walk *walk, Value function, struct kern
         kernel->local_size += MIN(ir_size(walk->ir, LLVMGlobalGetValueType(variable)), UINT32_MAX);
     describe_attributes(job, walk->ir, &metadata, kernel);
 
-    return within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
+    return check_sub_group_size(job, kernel) &&
+ within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
            within(job, function, kernel->private_size, MAX_PRIVATE_MEMORY, "bytes of private memory") &&
            within(job, function, kernel->local_size, MAX_LOCAL_MEMORY, "bytes of local memory") &&
            within(job, function, args_size, MAX_ARGUMENTS_SIZE, "bytes of arguments");
@@ -223,8 +234,8 @@ static bool describe_kernels(struct usage_walk *walk, struct interface *interfac
             if (!describe_kernel(walk, function, next++))
                 return false;
     FOR_EACH(Value, function, kernels[ROLE_CONSTRUCTOR])
-        if (usage_of(walk, function)->calls_device)
-            return job_error(walk->job, "the constructor of a program-scope variable cannot print or enqueue");
+        if (usage_of(walk, function)->prints)
+            return job_error(walk->job, "the constructor of a program-scope variable cannot call printf");
     return true;
 }
 

@@ -2,6 +2,9 @@
 #pragma once
 #include "compiler/job.h"
 
+/* Named metadata that marks a module built with -cl-opt-disable. */
+#define UNOPTIMIZED_METADATA "charcl.unoptimized"
+
 struct bytes portable_write(struct job *job, LLVMModuleRef module, enum module_kind kind);
 
 /* Reads and verifies bitcode from outside. Returns NULL, with a log, if it is unfit. */

@@ -29,12 +29,12 @@ static const char *const version_3_1_args[] = { "-U__OPENCL_C_VERSION__", "-D__O
 static const char *const debug_args[] = { "-debug-info-kind=limited", "-dwarf-version=5", "-debugger-tuning=gdb" };
 static const char *const line_args[] = { "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source" };
 
-bool source_needs_lines(void)
+bool source_needs_lines(const struct build_request *request)
 {
-    return job_setting("CHARCL_REPORT") || job_setting("CHARCL_CHECK");
+    return request->wants_lines || job_setting("CHARCL_REPORT") || job_setting("CHARCL_CHECK");
 }
 
-static struct list arguments_for(struct job *job, const struct options *options)
+static struct list arguments_for(struct job *job, const struct build_request *request, const struct options *options)
 {
     struct list args = { 0 };
 #define ADD(arg) list_add(&job->arena, &args, (void *)(arg))
@@ -48,7 +48,7 @@ static struct list arguments_for(struct job *job, const struct options *options)
         ADD_ALL(version_3_args);
     if (options->dialect->version == 310)
         ADD_ALL(version_3_1_args);
-    if (source_needs_lines())
+    if (source_needs_lines(request))
         ADD_ALL(line_args);
     if (options->flags & OPTION_DEBUG)
         ADD_ALL(debug_args);
@@ -87,7 +87,7 @@ LLVMModuleRef source_compile(struct job *job, const struct build_request *reques
     FOR(i, request->header_count)
         depend_on_text(dependencies, request->headers[i].text);
 
-    struct list args = arguments_for(job, options);
+    struct list args = arguments_for(job, request, options);
     const char *name = options->source_name ? options->source_name : request->name ? request->name : "program.cl";
     list_add(&job->arena, &args, "-main-file-name");
     list_add(&job->arena, &args, (void *)name);

@@ -4,8 +4,8 @@
 #include "compiler/job.h"
 #include "compiler/store/build_entry.h"
 
-/* Whether a setting needs to know the source line of each instruction. */
-bool source_needs_lines(void);
+/* Whether a report or a check needs to know the source line of each instruction. */
+bool source_needs_lines(const struct build_request *request);
 
 LLVMModuleRef source_compile(struct job *job, const struct build_request *request, const struct options *options,
                              struct dependencies *dependencies);

@@ -6,9 +6,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Functions, known by a prefix, whose calls a pass turns into calls of the device. */
-static const char *const device_calls[] = { "__enqueue_kernel_", "__enqueue_marker", "__get_kernel_" };
-
 /* Clang puts a kernel's body in a function of this prefix. */
 #define KERNEL_BODY "__clang_ocl_kern_imp_"
 
@@ -62,22 +59,15 @@ bool usage_check_variable(struct usage_walk *walk, Value variable)
     return visit_constant(walk, variable, &(struct usage){ 0 }, LLVMGetInitializer(variable));
 }
 
-static bool is_device_call(Value callee)
-{
-    FOR(i, COUNT(device_calls))
-        if (ir_name_starts(callee, device_calls[i]))
-            return true;
-    return strcmp(ir_name(callee), "printf") == 0;
-}
-
 static bool visit_call(struct usage_walk *walk, Value function, struct usage *usage, Value call)
 {
     Value callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee))
         return refuse(walk, function, LLVMIsAInlineAsm(callee) ? "inline assembly" : "a function pointer");
     if (LLVMIsDeclaration(callee)) {
-        usage->calls_device |= is_device_call(callee);
-        return LLVMGetIntrinsicID(callee) || is_device_call(callee) || builtins_define(ir_name(callee)) ||
+        bool is_printf = strcmp(ir_name(callee), "printf") == 0; /* which a pass defines */
+        usage->prints |= is_printf;
+        return LLVMGetIntrinsicID(callee) || is_printf || builtins_define(ir_name(callee)) ||
                refuse_undefined(walk, function, callee);
     }
     if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
@@ -91,7 +81,7 @@ static bool visit_call(struct usage_walk *walk, Value function, struct usage *us
         return false;
     usage->inlined_size = MIN(usage->inlined_size + inner->inlined_size, UINT32_MAX);
     usage->private_size = MAX(usage->private_size, inner->private_size);
-    usage->calls_device |= inner->calls_device;
+    usage->prints |= inner->prints;
     FOR_EACH(Value, variable, inner->local_variables)
         add_local_variable(walk, usage, variable);
     return true;

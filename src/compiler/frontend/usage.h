@@ -9,7 +9,7 @@ enum { MAX_INLINED_SIZE = 1 << 22 }; /* unoptimized instructions */
 struct usage {
     uint64_t inlined_size, private_size;
     struct list local_variables;
-    bool calls_device; /* through printf or enqueue_kernel */
+    bool prints;
     bool is_known;     /* false while the function's callees are being walked */
 };
 

@@ -1,7 +1,9 @@
 #include "compiler/jit/executable.h"
 #include "compiler/jit/extract.h"
 #include "compiler/jit/generate.h"
+#include "compiler/jit/inspect.h"
 #include "compiler/jit/load.h"
+#include "compiler/jit/perf_map.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
 #include "compiler/variants.h"
@@ -98,6 +100,8 @@ static enum build_status load_job(struct job *job, void *data)
     const char *symbol = order->kernel ? entry_symbol(job, &order->kernel->description) : VARIABLES_TABLE;
     if (object.data)
         order->address = load_object(job, object, symbol, order->executable->variables, &order->result->object);
+    if (order->address && order->kernel)
+        perf_map_add(object, symbol, order->address);
     return order->address ? BUILD_OK : BUILD_FAILED;
 }
 
@@ -212,6 +216,11 @@ void module_release(struct module *module)
     }
     struct arena arena = executable->arena;
     arena_free(&arena);
+}
+
+bool module_inspect(struct job *job, const struct module *module, const struct inspection *inspection)
+{
+    return inspect_kernels(job, module->binary, &((const struct executable *)module)->interface, inspection);
 }
 
 const struct kernel_code *module_select(const struct kernel_description *kernel, const struct launch_facts *facts)

@@ -11,11 +11,13 @@ const char *entry_symbol(struct job *job, const struct kernel_description *kerne
     return job_format(job, "kernel.%s", kernel->name);
 }
 
-static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModuleRef module, bool as_assembly)
+static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModuleRef module, enum product product)
 {
+    if (product == PRODUCT_NONE)
+        return (struct bytes){ "", 0 };
     char *message;
     LLVMMemoryBufferRef buffer;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, as_assembly ? LLVMAssemblyFile : LLVMObjectFile, &message,
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, product == PRODUCT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, &message,
                                             &buffer)) {
         job_error(job, "%s", message);
         LLVMDisposeMessage(message);
@@ -36,6 +38,7 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         .variant = generation->variant,
         .target = target_get(),
         .remarks = generation->remarks,
+        .hook = generation->hook,
     };
     if (!lowering.module)
         return code;
@@ -45,7 +48,7 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         const char *symbol = entry_symbol(job, lowering.kernel);
         LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
         generation->layout = lowering.layout;
-        code = emit(job, lowering.machine, lowering.module, generation->as_assembly);
+        code = emit(job, lowering.machine, lowering.module, generation->product);
     } else {
         job_error(job, "kernel '%s': %s", lowering.kernel->name, lowering.error);
     }
@@ -64,7 +67,7 @@ struct bytes generate_variables(struct job *job, struct bytes binary)
     LLVMSetTarget(module, target_get()->triple);
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
-    struct bytes object = emit(job, machine, module, false);
+    struct bytes object = emit(job, machine, module, PRODUCT_OBJECT);
     LLVMDisposeModule(module);
     LLVMDisposeTargetMachine(machine);
     return object;

@@ -10,11 +10,12 @@ struct generation {
     uint32_t kernel; /* an index into the interface */
     const struct variant *variant;
     const struct remarks *remarks; /* or NULL */
-    bool as_assembly;
+    const struct stage_hook *hook; /* or NULL */
+    enum product { PRODUCT_OBJECT, PRODUCT_ASSEMBLY, PRODUCT_NONE } product;
     struct code_layout layout; /* a result */
 };
 
-/* Both give an object file in the job's arena, or no data and a log. */
+/* Both give their product in the job's arena, or no data and a log. */
 struct bytes generate_kernel(struct job *job, struct generation *generation);
 struct bytes generate_variables(struct job *job, struct bytes binary);
 

@@ -1,0 +1,186 @@
+/* charcl-cc: compiles a kernel file without a host program. docs/charcl-cc.1 is its manual. */
+#include "compiler/compiler.h"
+
+#include <err.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2 };
+
+static const char help[] =
+    "Usage: charcl-cc [OPTION]... FILE\n"
+    "Compile OpenCL C, SPIR-V or a program binary as the CharCL driver would. A FILE of - is standard input.\n"
+    "With no option that asks for output, only check it.\n"
+    "\n"
+    "  -o FILE          write the program binary, or what is shown, to FILE\n"
+    "  -c               make an object for clLinkProgram, not an executable\n"
+    "  --report         show each kernel's vector width, and its slow lines\n"
+    "  --ir[=STAGE]     show the LLVM IR after a stage (by default the last)\n"
+    "  -S, --assembly   show the machine code\n"
+    "  --kernel=NAME    show only this kernel\n"
+    "  -h, --help       show this help\n"
+    "  --version        show the version\n"
+    "\n"
+    "Any other option is one of clBuildProgram's, such as -D, -I, -g or -cl-std=CL3.0.\n"
+    "The exit status is 0 on success, 1 if the file does not build, and 2 for a wrong command line.\n";
+
+struct command_line {
+    const char *input, *output;
+    enum module_kind kind;
+    bool inspects;
+    struct inspection inspection;
+    FILE *options;
+};
+
+static _Noreturn void usage_error(const char *message, const char *culprit)
+{
+    errx(EXIT_USAGE, "%s%s\nTry 'charcl-cc --help'.", message, culprit);
+}
+
+/* Quoted, so that it stays one word whatever it holds. */
+static void add_build_option(FILE *options, const char *word)
+{
+    for (fputc(' ', options); *word; word++) {
+        if (*word == '"')
+            fputs("\\\"", options);
+        else
+            fprintf(options, *word == '\\' ? "%c\"\"" : "\"%c\"", *word);
+    }
+}
+
+static void show(struct command_line *line, enum view view, const char *stage)
+{
+    if (line->inspects)
+        usage_error("only one of --report, --ir and --assembly may be given", "");
+    line->inspects = true;
+    line->inspection.view = view;
+    line->inspection.stage = stage;
+}
+
+static bool is(const char *word, const char *name)
+{
+    return strcmp(word, name) == 0;
+}
+
+static const char *joined_value(const char *word, const char *name)
+{
+    return strncmp(word, name, strlen(name)) == 0 ? word + strlen(name) : NULL;
+}
+
+static const char *next_value(char ***words)
+{
+    if (!(*words)[1])
+        usage_error("a value must follow ", **words);
+    return *++*words;
+}
+
+/* Not getopt, which cannot hand on the options that it does not know. */
+static void read_command_line(struct command_line *line, char **words)
+{
+    for (const char *word; (word = *words); words++) {
+        if (is(word, "-h") || is(word, "--help") || is(word, "--version")) {
+            fputs(is(word, "--version") ? "charcl-cc " CHARCL_VERSION "\n" : help, stdout);
+            exit(EXIT_SUCCESS);
+        } else if (is(word, "-o")) {
+            line->output = next_value(&words);
+        } else if (is(word, "-c")) {
+            line->kind = MODULE_OBJECT;
+        } else if (is(word, "--report")) {
+            show(line, VIEW_REPORT, NULL);
+        } else if (is(word, "--ir") || joined_value(word, "--ir=")) {
+            show(line, VIEW_IR, is(word, "--ir") ? "finish" : joined_value(word, "--ir="));
+        } else if (is(word, "-S") || is(word, "--assembly")) {
+            show(line, VIEW_ASSEMBLY, NULL);
+        } else if (is(word, "--kernel") || joined_value(word, "--kernel=")) {
+            line->inspection.kernel = is(word, "--kernel") ? next_value(&words) : joined_value(word, "--kernel=");
+        } else if (word[0] == '-' && word[1]) {
+            add_build_option(line->options, word);
+            if (strchr("DUIs", word[1]) && !word[2])
+                add_build_option(line->options, next_value(&words));
+        } else if (line->input) {
+            usage_error("more than one file: ", word);
+        } else {
+            line->input = word;
+        }
+    }
+    if (!line->input)
+        usage_error("no file to compile", "");
+    if (line->inspects && line->kind == MODULE_OBJECT)
+        usage_error("an object has no code to show; leave out -c", "");
+}
+
+static struct bytes read_input(const char *path)
+{
+    enum { MOST = 1 << 29 }; /* past every limit of the compiler, which then refuses it */
+    FILE *file = is(path, "-") ? stdin : fopen(path, "rb");
+    char *data = file ? malloc(MOST) : NULL;
+    size_t size = data ? fread(data, 1, MOST, file) : 0;
+    if (!data || ferror(file))
+        err(EXIT_FAILURE, "%s", path);
+    fclose(file);
+    return (struct bytes){ data, size };
+}
+
+static enum input_kind kind_of(const char *path, struct bytes input)
+{
+    const char *suffix = strrchr(path, '.');
+    if (input.size >= 7 && memcmp(input.data, "CharCL\x1a", 7) == 0)
+        return INPUT_BINARY;
+    if ((input.size >= 4 && memcmp(input.data, "\x03\x02\x23\x07", 4) == 0) || (suffix && is(suffix, ".spv")))
+        return INPUT_SPIRV;
+    return INPUT_SOURCE;
+}
+
+static void write_output(const char *path, struct bytes bytes)
+{
+    FILE *file = is(path, "-") ? stdout : fopen(path, "wb");
+    if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file) != 0)
+        err(EXIT_FAILURE, "%s", path);
+}
+
+static void expect_success(struct build_result result)
+{
+    if (result.status == BUILD_OK)
+        return;
+    fputs(result.log && *result.log ? result.log : "error: out of memory\n", stderr);
+    exit(result.status == BUILD_BAD_OPTIONS ? EXIT_USAGE : EXIT_FAILURE);
+}
+
+int main(int argc, char **argv)
+{
+    char *options;
+    size_t options_size;
+    struct command_line line = { .kind = MODULE_EXECUTABLE, .options = open_memstream(&options, &options_size) };
+    if (!line.options)
+        err(EXIT_FAILURE, NULL);
+    read_command_line(&line, argv + (argc > 0));
+    add_build_option(line.options, "-I"); /* as C compilers do, look for headers beside the file */
+    add_build_option(line.options, dirname(strdupa(line.input)));
+    fclose(line.options);
+
+    struct build_request request = { .input = read_input(line.input),
+                                     .name = is(line.input, "-") ? NULL : line.input,
+                                     .options = options,
+                                     .output = line.kind,
+                                     .wants_lines = line.inspects && line.inspection.view == VIEW_REPORT };
+    request.input_kind = kind_of(line.input, request.input);
+    struct build_result built = charcl_compiler.build(&request);
+    expect_success(built);
+    fputs(built.log, stderr);
+
+    if (line.inspects) {
+        struct build_result shown = charcl_compiler.inspect(built.module, &line.inspection);
+        expect_success(shown);
+        write_output(line.output ? line.output : "-", (struct bytes){ shown.log, strlen(shown.log) });
+        free(shown.log);
+    } else if (line.output) {
+        write_output(line.output, built.module->binary);
+    }
+    charcl_compiler.release(built.module);
+    free(built.log);
+    free((void *)request.input.data);
+    free(options);
+    return EXIT_SUCCESS;
+}

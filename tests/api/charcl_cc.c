@@ -1,0 +1,72 @@
+/* The offline compiler, and the names that profilers see. */
+#include "support/programs.h"
+
+#define CC(t, output, ...) RUN_PROGRAM(t, output, TESTS_BUILD_DIR "/../bin/charcl-cc", __VA_ARGS__)
+
+static const char *file_of(struct fixture *t, const char *name, const char *content)
+{
+    write_file(scratch_path(t, name), content, strlen(content));
+    return scratch_path(t, name);
+}
+
+TEST(written_binary_runs_in_the_driver)
+{
+    const char *output, *path = scratch_path(t, "k.bin");
+    size_t size;
+    file_of(t, "beside.h", "#define Y 10");
+    const char *source = file_of(t, "a \"b\\\" c.cl", "#include \"beside.h\"\n" STORES("sizeof(X) + Y"));
+    EXPECT_EQ(CC(t, &output, "-D", "X=\"a \\\"\\\\\"", source, "-o", path), 0);
+    EXPECT_TEXT(output, "");
+    const char *binary = read_file(t, path, &size);
+    EXPECT_EQ(result_of(t, built(t, program_from_binary(t, binary, size), "")), 15);
+
+    EXPECT_EQ(CC(t, &output, "-c", file_of(t, "part.cl", "int f();" STORES("f()")), "-o", path), 0);
+    binary = read_file(t, path, &size);
+    cl_program rest = compiled(t, program_from(t, "int f() { return 6; }"), "");
+    EXPECT_EQ(result_of(t, LINKED(t, "", program_from_binary(t, binary, size), rest)), 6);
+}
+
+TEST(exit_status_tells_bad_source_from_a_bad_command_line)
+{
+    const char *output, *bad = file_of(t, "bad.cl", STORES("missing")), *good = file_of(t, "good.cl", STORES("1"));
+    EXPECT_EQ(CC(t, &output, bad, "-o", scratch_path(t, "none")), 1);
+    EXPECT_CONTAINS(output, "bad.cl:1:41: error");
+    EXPECT(access(scratch_path(t, "none"), F_OK) != 0);
+    EXPECT_EQ(CC(t, &output, scratch_path(t, "absent.cl")), 1);
+    EXPECT_EQ(CC(t, &output, file_of(t, "bad.spv", "text")), 1);
+    EXPECT_CONTAINS(output, "not a SPIR-V module");
+    EXPECT_EQ(CC(t, &output, good, "--no-such"), 2);
+    EXPECT_EQ(CC(t, &output, good, "-o"), 2);
+    EXPECT_EQ(CC(t, &output, good, "--ir=no-such"), 1);
+    EXPECT_CONTAINS(output, "vectorize");
+    EXPECT_EQ(CC(t, &output, "--help"), 0);
+    EXPECT_CONTAINS(output, "Usage: charcl-cc");
+    EXPECT_EQ(CC(t, &output, "--version"), 0);
+    EXPECT_TEXT(output, "charcl-cc " CHARCL_VERSION "\n");
+}
+
+TEST(views_show_the_chosen_kernel)
+{
+    const char *output, *source = file_of(t, "two.cl",
+                                          "kernel void gathers(global int *a, global int *b) {\n"
+                                          "    a[get_global_id(0)] = b[a[get_global_id(0)]];\n"
+                                          "}\n" STORES("1"));
+    EXPECT_EQ(CC(t, &output, "--report", source), 0);
+    EXPECT_CONTAINS(output, "two.cl:2: ");
+    EXPECT_EQ(CC(t, &output, "--ir=isolate", "--kernel", "k", source), 0);
+    EXPECT(strstr(output, "spir_kernel void @k(") && !strstr(output, "@gathers"));
+    EXPECT_EQ(CC(t, &output, "-S", source), 0);
+    EXPECT(strstr(output, "kernel.gathers:") && strstr(output, "kernel.k:"));
+}
+
+PROCESS_TEST(perf_map_names_kernels)
+{
+    setenv("CHARCL_PERF", "1", 1);
+    open_device(t);
+    EXPECT_EQ(build_result(t, STORES("1"), ""), 1);
+    const char *path = text(t, "/tmp/perf-%d.map", getpid()), *map = read_file(t, path, NULL);
+    unlink(path);
+    char *end;
+    EXPECT(strtoull(map, &end, 16) > 0 && strtoull(end, &end, 16) > 0);
+    EXPECT_TEXT(end, " kernel.k\n");
+}

@@ -1,0 +1,71 @@
+/* What cannot be compiled fails the build, with a log that says why, and leaves the driver working. */
+#include "support/programs.h"
+
+static void expect_refusal(struct fixture *t, const char *source, const char *reason)
+{
+    trying("%.100s", source);
+    EXPECT_CONTAINS(failed_build(t, program_from(t, source), "-w -cl-std=CL2.0", CL_BUILD_PROGRAM_FAILURE), reason);
+    EXPECT_EQ(build_result(t, STORES("3"), ""), 3);
+}
+
+TEST(what_opencl_c_lacks_is_refused)
+{
+    static const char *const cases[][2] = {
+        { "int puts(constant char *);" STORES("puts(\"\")"), "'puts', which is declared but not defined" },
+        { "__attribute__((overloadable)) int f(int);" STORES("f(1)"), "'f(int)', which is declared" },
+        { "extern global int x; global int *p = &x;" STORES("*p"), "'x', which is declared" },
+        { "int f(int); int g(int x) { return f(x); } int f(int x) { return g(x); }" STORES("f(1)"), "recursion" },
+        { "kernel void k() { __asm__(\"nop\"); }", "inline assembly" },
+        { "__asm__(\"nop\");", "inline assembly" },
+        { "int f() { return 1; } kernel void k(global int *out) { int (*p)() = f; *out = p(); }", "pointers to func" },
+        { "kernel void k(global int *out) { *out = *(int *)__builtin_alloca(*out); }", "variable length" },
+        { "__attribute__((intel_reqd_sub_group_size(3)))" STORES("1"), "sub-groups of 3" },
+        { "#include \"/dev/null\"", "/dev/null" },
+        { "#include __FILE__", "not found" },
+    };
+    FOR(i, COUNT(cases))
+        expect_refusal(t, cases[i][0], cases[i][1]);
+}
+
+TEST(clangs_pragmas_for_crashing_do_nothing)
+{
+    const char *source = "#pragma clang __debug crash\n#pragma clang __debug overflow_stack\n"
+                         "#pragma clang __debug parser_crash\n#pragma clang __debug dump k\n" STORES("2");
+    EXPECT_EQ(build_result(t, source, ""), 2);
+}
+
+TEST(memory_past_its_limit_is_refused)
+{
+    expect_refusal(t, "kernel void k(global int *p) { int a[1 << 25]; *p = a[*p]; }", "bytes of private memory");
+    expect_refusal(t, "kernel void k(global int *p) { local int a[1 << 19]; *p = a[*p]; }", "bytes of local memory");
+    expect_refusal(t, "global int a[1 << 27];", "'a' needs 536870912 bytes");
+    expect_refusal(t, "struct big { int a[1 << 20]; }; kernel void k(struct big b) {}", "bytes of arguments");
+}
+
+TEST(source_past_its_limit_is_refused)
+{
+    expect_refusal(t, repeated(t, "", "                ", (2 << 20) + 1, ""), "limit of 32 MiB");
+    expect_refusal(t, repeated(t, "int f(int x) { return ", "~", 49000, "x; }"), "nested too deeply");
+    expect_refusal(t, repeated(t, "int f(int x) { ", "if (x) ", 49000, "x++; }"), "nested too deeply");
+    expect_refusal(t, repeated(t, "int f(int x) { return x", "+x", 60000, "; }"), "50,000 operators");
+    expect_refusal(t, repeated(t, "int f(int x) { return x", ",x", 60000, "; }"), "50,000 operators");
+    expect_refusal(t, repeated(t, "#if ", "!", 1000000, "1\n#endif"), "nested too deeply");
+}
+
+TEST(source_just_within_its_limits_compiles)
+{
+    compiled(t, program_from(t, repeated(t, "int f(int x) { return x", "+x", 49000, "; }")), "");
+    compiled(t, program_from(t, repeated(t, "int f(int x) { ", "if (x) x++; else ", 2000, "; return x; }")), "");
+    EXPECT_EQ(build_result(t, repeated(t, "constant int a[] = { ", "-1, ", 60000, "5 };" STORES("a[60000]")), ""), 5);
+}
+
+TEST(exponential_growth_is_refused)
+{
+    const char *calls = "int f0(int x) { return x + 1; }", *macros = "#define M0 + 1\n";
+    for (int i = 1; i <= 80; i++) {
+        calls = text(t, "%s int f%d(int x) { return f%d(f%d(x)); }", calls, i, i - 1, i - 1);
+        macros = text(t, "%s#define M%d M%d M%d\n", macros, i, i - 1, i - 1);
+    }
+    expect_refusal(t, text(t, "%s" STORES("f80(0)"), calls), "once its calls are inlined");
+    expect_refusal(t, text(t, "%s#if M80\n#endif", macros), "16,777,216 tokens");
+}

@@ -1,0 +1,132 @@
+/* Programs from SPIR-V, which spirv-as assembles here. */
+#include "support/programs.h"
+
+#include <signal.h>
+
+/* A module whose kernel `k` has the argument %out, and stores %result at its global id, which is also %id. */
+#define MODULE(capabilities, decorations, globals, body)                                                               \
+    "OpCapability Addresses OpCapability Kernel OpCapability Int64 OpCapability Linkage " capabilities                 \
+    " %std = OpExtInstImport \"OpenCL.std\" OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k \"k\" %ids"         \
+    " OpDecorate %ids BuiltIn GlobalInvocationId " decorations                                                         \
+    " %void = OpTypeVoid %bool = OpTypeBool %int = OpTypeInt 32 0 %long = OpTypeInt 64 0 %float = OpTypeFloat 32"      \
+    " %long3 = OpTypeVector %long 3 %input = OpTypePointer Input %long3 %ints = OpTypePointer CrossWorkgroup %int"     \
+    " %kernel = OpTypeFunction %void %ints %ids = OpVariable %input Input " globals                                    \
+    " %k = OpFunction %void None %kernel %out = OpFunctionParameter %ints %start = OpLabel"                            \
+    " %all = OpLoad %long3 %ids %first = OpCompositeExtract %long %all 0 %id = OpUConvert %int %first " body           \
+    " %at = OpInBoundsPtrAccessChain %ints %out %first OpStore %at %result OpReturn OpFunctionEnd"
+
+#define SQUARES MODULE("", "", "", "%result = OpIMul %int %id %id")
+
+static uint32_t *assemble(struct fixture *t, const char *assembly, const char *version, size_t *size)
+{
+    const char *input = scratch_path(t, "module.txt"), *module = scratch_path(t, "module.spv"), *output;
+    write_file(input, assembly, strlen(assembly));
+    EXPECT_THAT(!RUN_PROGRAM(t, &output, "spirv-as", "--target-env", version, input, "-o", module), "%s", output);
+    return (uint32_t *)read_file(t, module, size);
+}
+
+static cl_program from_assembly(struct fixture *t, const char *assembly)
+{
+    size_t size;
+    const void *il = assemble(t, assembly, "spv1.0", &size);
+    return MAKE(t, clCreateProgramWithIL, t->context, il, size);
+}
+
+static void expect_squares(struct fixture *t, cl_program program)
+{
+    cl_int out[37] = { 0 };
+    run(t, MAKE(t, clCreateKernel, program, "k"), RANGE(37), OUT(out));
+    EXPECT_EACH(out, 37, i * i);
+}
+
+TEST(exactly_the_reported_versions_run)
+{
+    const char *reported = QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_IL_VERSION);
+    EXPECT_CONTAINS(reported, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3");
+    FOR(minor, 8) {
+        size_t size;
+        uint32_t *il = assemble(t, SQUARES, "spv1.0", &size);
+        il[1] |= minor << 8;
+        if (strstr(reported, text(t, "SPIR-V_1.%zu", minor)))
+            expect_squares(t, built(t, MAKE(t, clCreateProgramWithIL, t->context, il, size), ""));
+        else
+            EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, il, size);
+    }
+}
+
+TEST(module_is_given_back_and_has_a_binary)
+{
+    size_t size, size_back;
+    const void *il = assemble(t, SQUARES, "spv1.0", &size);
+    __typeof__(clCreateProgramWithIL) *create =
+        clGetExtensionFunctionAddressForPlatform(t->platform, "clCreateProgramWithILKHR");
+    cl_program program = built(t, MAKE(t, create, t->context, il, size), "-cl-fast-relaxed-math -D IGNORED");
+    char *back = allocate(t, size);
+    EXPECT_OK(clGetProgramInfo(program, CL_PROGRAM_IL, size, back, &size_back));
+    EXPECT_EQ(size_back, size);
+    EXPECT_BYTES(back, il, size);
+    const void *binary = binary_of(t, program, &size);
+    expect_squares(t, built(t, program_from_binary(t, binary, size), ""));
+}
+
+TEST(specialization_constants_apply_to_the_next_build)
+{
+    cl_program program = from_assembly(
+        t, MODULE("", "OpDecorate %flag SpecId 1 OpDecorate %wide SpecId 7",
+                  "%flag = OpSpecConstantFalse %bool %wide = OpSpecConstant %long 0x300000000 %n = OpConstant %long 32",
+                  "%high = OpShiftRightLogical %long %wide %n %value = OpUConvert %int %high"
+                  " %minus = OpSNegate %int %value %result = OpSelect %int %flag %minus %value"));
+    EXPECT_EQ(result_of(t, built(t, program, "")), 3);
+    EXPECT_OK(clSetProgramSpecializationConstant(program, 7, 8, &(cl_ulong){ 4ul << 32 }));
+    EXPECT_OK(clSetProgramSpecializationConstant(program, 7, 8, &(cl_ulong){ 5ul << 32 }));
+    EXPECT_OK(clSetProgramSpecializationConstant(program, 1, 1, &(cl_uchar){ 1 }));
+    EXPECT_EQ(result_of(t, program), 3);
+    EXPECT_EQ(result_of(t, built(t, program, "")), -5);
+    EXPECT_EQ(clSetProgramSpecializationConstant(program, 2, 1, "x"), CL_INVALID_SPEC_ID);
+    EXPECT_EQ(clSetProgramSpecializationConstant(program, 7, 4, "four"), CL_INVALID_VALUE);
+    EXPECT_EQ(clSetProgramSpecializationConstant(program_from(t, ""), 1, 1, "x"), CL_INVALID_PROGRAM);
+}
+
+TEST(module_links_with_source)
+{
+    cl_program caller = from_assembly(
+        t, MODULE("", "OpDecorate %f LinkageAttributes \"square\" Import",
+                  "%unary = OpTypeFunction %int %int %f = OpFunction %int None %unary"
+                  " %x = OpFunctionParameter %int OpFunctionEnd",
+                  "%result = OpFunctionCall %int %f %id"));
+    EXPECT_CONTAINS(failed_build(t, caller, "", CL_BUILD_PROGRAM_FAILURE), "'square'");
+    cl_program callee = program_from(t, "int square(int x) { return mul24(x, x); }");
+    expect_squares(t, LINKED(t, "", compiled(t, caller, ""), compiled(t, callee, "")));
+}
+
+TEST(extended_instructions_are_the_built_ins)
+{
+    const char *module = MODULE("", "", "%two = OpConstant %float 2",
+                                "%real = OpConvertUToF %float %id %power = OpExtInst %float %std pow %real %two"
+                                " %whole = OpExtInst %float %std rint %power %result = OpConvertFToS %int %whole");
+    expect_squares(t, built(t, from_assembly(t, module), ""));
+}
+
+TEST(damaged_module_gives_an_error_and_a_log)
+{
+    size_t size;
+    const void *il = assemble(t, SQUARES, "spv1.0", &size);
+    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, il, size - 1);
+    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, il, size - 12);
+    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, NULL, size);
+    cl_program mistyped = from_assembly(t, MODULE("", "", "", "%result = OpIMul %int %id %first"));
+    EXPECT_CONTAINS(failed_build(t, mistyped, "", CL_BUILD_PROGRAM_FAILURE), "invalid SPIR-V");
+    cl_program alien = from_assembly(t, MODULE("OpExtension \"SPV_no_such\"", "", "", "%result = OpIMul %int %id %id"));
+    EXPECT_CONTAINS(failed_build(t, alien, "", CL_BUILD_PROGRAM_FAILURE), "SPV_no_such");
+}
+
+PROCESS_TEST(host_may_ignore_sigchld_and_close_its_input)
+{
+    setenv("CHARCL_CACHE_SIZE", "0", 1);
+    open_device(t);
+    cl_program program = from_assembly(t, SQUARES);
+    signal(SIGCHLD, SIG_IGN);
+    close(STDIN_FILENO);
+    expect_squares(t, built(t, program, ""));
+    signal(SIGCHLD, SIG_DFL);
+}
