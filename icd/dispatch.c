@@ -24,12 +24,6 @@ NO_OBJECT(4, IGNORED(a), IGNORED(b), IGNORED(c))
 NO_OBJECT(5, IGNORED(a), IGNORED(b), IGNORED(c), IGNORED(d))
 NO_OBJECT(6, IGNORED(a), IGNORED(b), IGNORED(c), IGNORED(d), IGNORED(e))
 
-/* These refuse until they are defined elsewhere. NOLINTBEGIN */
-extern __typeof__(clCreateProgramWithIL) clCreateProgramWithIL __attribute__((weak, alias("no_object_4")));
-extern __typeof__(clSetProgramSpecializationConstant) clSetProgramSpecializationConstant
-    __attribute__((weak, alias("no_operation")));
-/* NOLINTEND */
-
 struct dispatch_table {
 #define ENTRY(name) function *name;
 #define ABSENT(name, stand_in) function *name;

@@ -2,6 +2,7 @@
 // clang-format off
 ENTRY(clIcdGetPlatformIDsKHR)
 ENTRY(clGetPlatformInfo)
+ENTRY(clCreateProgramWithILKHR)
 ENTRY(clGetKernelSuggestedLocalWorkSize)
 ENTRY(clGetKernelSuggestedLocalWorkSizeKHR)
 ENTRY(clGetKernelSubGroupInfoKHR)

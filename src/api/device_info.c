@@ -46,14 +46,13 @@ static cl_int query_language(cl_device_info name, struct info out)
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: return INFO(out, cl_bool, CL_TRUE);
     case CL_DEVICE_OPENCL_C_VERSION:
         return info_string(out, "OpenCL C 2.0 CharCL"); /* the last that includes all before it */
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:         return info_bytes(out, versions, sizeof versions);
-    case CL_DEVICE_OPENCL_C_FEATURES:             return info_language_features(out);
-    case CL_DEVICE_IL_VERSION:                    return info_string(out, "");
-    case CL_DEVICE_ILS_WITH_VERSION:              return info_bytes(out, NULL, 0);
-    case CL_DEVICE_BUILT_IN_KERNELS:              return info_string(out, "");
-    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return info_bytes(out, NULL, 0);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:              return info_bytes(out, versions, sizeof versions);
+    case CL_DEVICE_OPENCL_C_FEATURES:                  return info_language_features(out);
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: return INFO(out, cl_version, CL_MAKE_VERSION(1, 0, 0));
+    case CL_DEVICE_BUILT_IN_KERNELS:                   return info_string(out, "");
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:      return info_bytes(out, NULL, 0);
     case CL_DEVICE_HALF_FP_CONFIG:
-    case CL_DEVICE_DOUBLE_FP_CONFIG:              return INFO(out, cl_device_fp_config, IEEE_754);
+    case CL_DEVICE_DOUBLE_FP_CONFIG:                   return INFO(out, cl_device_fp_config, IEEE_754);
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return INFO(out, cl_device_fp_config, IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return INFO(out, cl_bitfield, ALL_ATOMICS);
@@ -70,7 +69,7 @@ static cl_int query_language(cl_device_info name, struct info out)
     case CL_DEVICE_PRINTF_BUFFER_SIZE:                   return INFO(out, size_t, PRINTF_BUFFER_SIZE);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return INFO(out, size_t, MAX_VARIABLE_SIZE);
-    default:                                             return info_unknown(name);
+    default:                                             return query_spirv(name, out);
     }
 }
 
@@ -147,7 +146,7 @@ static cl_int query_execution(const struct hardware *hardware, cl_device_info na
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:     return INFO(out, size_t, hardware->vector_bytes);
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:         return INFO(out, cl_bool, CL_TRUE);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:                     return INFO(out, cl_uint, MAX_WORK_GROUP_SIZE);
-    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:                  return INFO(out, size_t, 4, 8, 16, 32);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:                  return INFO(out, size_t, REQUIRABLE_SUB_GROUP_SIZES);
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return INFO(out, cl_bool, CL_FALSE);
     /* Vectors are made across work-items, so kernels need bring none of their own. */
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:

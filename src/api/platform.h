@@ -20,3 +20,6 @@ cl_int find_device(cl_device_id *result, cl_device_type type);
 cl_int info_extension_names(struct info out);
 cl_int info_extension_versions(struct info out);
 cl_int info_language_features(struct info out);
+
+/* The last of clGetDeviceInfo's topics. */
+cl_int query_spirv(cl_device_info name, struct info out);

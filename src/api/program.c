@@ -134,6 +134,11 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t leng
     return program;
 }
 
+cl_program clCreateProgramWithILKHR(cl_context context, const void *il, size_t length, cl_int *errcode_ret)
+{
+    return clCreateProgramWithIL(context, il, length, errcode_ret);
+}
+
 cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size, const void *value)
 {
     REQUIRE(is_program(program) && program->input_kind == INPUT_SPIRV, CL_INVALID_PROGRAM);

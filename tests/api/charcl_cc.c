@@ -1,7 +1,8 @@
 /* The offline compiler, and the names that profilers see. */
 #include "support/programs.h"
 
-#define CC(t, output, ...) RUN_PROGRAM(t, output, TESTS_BUILD_DIR "/../bin/charcl-cc", __VA_ARGS__)
+static const char cc[] = TESTS_BUILD_DIR "/../bin/charcl-cc";
+#define CC(t, output, ...) RUN_PROGRAM(t, output, cc, __VA_ARGS__)
 
 static const char *file_of(struct fixture *t, const char *name, const char *content)
 {

@@ -50,7 +50,8 @@ TEST(queries_follow_the_build)
 TEST(log_names_the_line_of_an_error_or_a_warning)
 {
     cl_program program = program_from(t, "\n" STORES("missing"));
-    EXPECT_CONTAINS(failed_build(t, program, "", CL_BUILD_PROGRAM_FAILURE), "program.cl:2:41: error: use of undeclared");
+    EXPECT_CONTAINS(failed_build(t, program, "", CL_BUILD_PROGRAM_FAILURE),
+                    "program.cl:2:41: error: use of undeclared");
     EXPECT_EQ(BUILD_INFO(cl_build_status, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
     EXPECT_CONTAINS(build_log(t, built(t, program, "-Dmissing=1.5f")), "program.cl:2:41: warning");
 }
@@ -58,8 +59,8 @@ TEST(log_names_the_line_of_an_error_or_a_warning)
 static void count_if_done(cl_program program, void *calls)
 {
     cl_device_id device = QUERY(cl_device_id, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-    *(int *)calls += QUERY(cl_build_status, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS) !=
-                     CL_BUILD_IN_PROGRESS;
+    *(int *)calls +=
+        QUERY(cl_build_status, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS) != CL_BUILD_IN_PROGRESS;
 }
 
 TEST(callback_follows_each_build_whatever_its_outcome)
@@ -103,11 +104,12 @@ TEST(kernels_of_a_program_share_its_variables)
 TEST(functions_and_kernels_may_have_the_names_of_the_c_library)
 {
     cl_int data[100] = { [50] = 3 };
-    const char *source = SOURCE(typedef struct { int x[50]; } half_of; inline int exit(int x) { return x + 1; }
-                                kernel void memcpy(global half_of *p, int i) {
-                                    p[0] = p[i];
-                                    p->x[1] = exit(1);
-                                });
+    const char *source = SOURCE(
+        typedef struct { int x[50]; } half_of;
+        inline int exit(int x) { return x + 1; } kernel void memcpy(global half_of * p, int i) {
+            p[0] = p[i];
+            p->x[1] = exit(1);
+        });
     run(t, MAKE(t, clCreateKernel, built(t, program_from(t, source), ""), "memcpy"), RANGE(1), INOUT(data),
         VALUE(cl_int, 1));
     EXPECT_EQ(data[0], 3);
@@ -128,9 +130,11 @@ TEST(opaque_types_are_plain_pointers)
 TEST(cxx_has_templates_and_constructs_its_variables_once)
 {
     const char *source = SOURCE(
-        int made; template <typename T> struct Twice {
+        int made; template<typename T> struct Twice {
             T value;
-            Twice(T x) : value(2 * x + 100 * ++made) {}
+            Twice(T x) : value(2 * x + 100 * ++made)
+            {
+            }
         };
         Twice<int> twice(21); kernel void k(global int *out) { *out = [] { return twice.value; }(); });
     const char *dialects[] = { "-cl-std=CLC++", "-cl-std=CLC++2021" };

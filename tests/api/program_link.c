@@ -21,7 +21,8 @@ static cl_program reloaded(struct fixture *t, cl_program program)
 
 TEST(objects_and_libraries_link_also_after_being_stored)
 {
-    cl_program caller = object(t, CALLER), library = LINKED(t, "-create-library -enable-link-options", object(t, CALLEE));
+    cl_program caller = object(t, CALLER),
+               library = LINKED(t, "-create-library -enable-link-options", object(t, CALLEE));
     EXPECT_EQ(BINARY_TYPE(caller), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
     EXPECT_EQ(BINARY_TYPE(library), CL_PROGRAM_BINARY_TYPE_LIBRARY);
     EXPECT_REFUSED(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel, caller, "k");

@@ -65,7 +65,7 @@ TEST(warnings_can_be_silenced_or_fatal)
 TEST(bad_options_are_named_in_the_log)
 {
     static const char *const cases[][2] = {
-        { "-w -no-such", "'-no-such'" }, { "-cl-std=CL9.9", "'CL9.9'" },         { "-w -D", "'-D'" },
+        { "-w -no-such", "'-no-such'" }, { "-cl-std=CL9.9", "'CL9.9'" },          { "-w -D", "'-D'" },
         { "-I \"open", "'open'" },       { "-create-library", "create-library" }, { "-load x.so", "'-load'" },
     };
     cl_program program = program_from(t, STORES("1"));

@@ -4,15 +4,15 @@
 #include <signal.h>
 
 /* A module whose kernel `k` has the argument %out, and stores %result at its global id, which is also %id. */
-#define MODULE(capabilities, decorations, globals, body)                                                               \
-    "OpCapability Addresses OpCapability Kernel OpCapability Int64 OpCapability Linkage " capabilities                 \
-    " %std = OpExtInstImport \"OpenCL.std\" OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k \"k\" %ids"         \
-    " OpDecorate %ids BuiltIn GlobalInvocationId " decorations                                                         \
-    " %void = OpTypeVoid %bool = OpTypeBool %int = OpTypeInt 32 0 %long = OpTypeInt 64 0 %float = OpTypeFloat 32"      \
-    " %long3 = OpTypeVector %long 3 %input = OpTypePointer Input %long3 %ints = OpTypePointer CrossWorkgroup %int"     \
-    " %kernel = OpTypeFunction %void %ints %ids = OpVariable %input Input " globals                                    \
-    " %k = OpFunction %void None %kernel %out = OpFunctionParameter %ints %start = OpLabel"                            \
-    " %all = OpLoad %long3 %ids %first = OpCompositeExtract %long %all 0 %id = OpUConvert %int %first " body           \
+#define MODULE(capabilities, decorations, globals, body)                                                           \
+    "OpCapability Addresses OpCapability Kernel OpCapability Int64 OpCapability Linkage " capabilities             \
+    " %std = OpExtInstImport \"OpenCL.std\" OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k \"k\" %ids"     \
+    " OpDecorate %ids BuiltIn GlobalInvocationId " decorations                                                     \
+    " %void = OpTypeVoid %bool = OpTypeBool %int = OpTypeInt 32 0 %long = OpTypeInt 64 0 %float = OpTypeFloat 32"  \
+    " %long3 = OpTypeVector %long 3 %input = OpTypePointer Input %long3 %ints = OpTypePointer CrossWorkgroup %int" \
+    " %kernel = OpTypeFunction %void %ints %ids = OpVariable %input Input " globals                                \
+    " %k = OpFunction %void None %kernel %out = OpFunctionParameter %ints %start = OpLabel"                        \
+    " %all = OpLoad %long3 %ids %first = OpCompositeExtract %long %all 0 %id = OpUConvert %int %first " body       \
     " %at = OpInBoundsPtrAccessChain %ints %out %first OpStore %at %result OpReturn OpFunctionEnd"
 
 #define SQUARES MODULE("", "", "", "%result = OpIMul %int %id %id")
@@ -58,7 +58,7 @@ TEST(module_is_given_back_and_has_a_binary)
 {
     size_t size, size_back;
     const void *il = assemble(t, SQUARES, "spv1.0", &size);
-    __typeof__(clCreateProgramWithIL) *create =
+    clCreateProgramWithILKHR_fn create =
         clGetExtensionFunctionAddressForPlatform(t->platform, "clCreateProgramWithILKHR");
     cl_program program = built(t, MAKE(t, create, t->context, il, size), "-cl-fast-relaxed-math -D IGNORED");
     char *back = allocate(t, size);
@@ -89,11 +89,10 @@ TEST(specialization_constants_apply_to_the_next_build)
 
 TEST(module_links_with_source)
 {
-    cl_program caller = from_assembly(
-        t, MODULE("", "OpDecorate %f LinkageAttributes \"square\" Import",
-                  "%unary = OpTypeFunction %int %int %f = OpFunction %int None %unary"
-                  " %x = OpFunctionParameter %int OpFunctionEnd",
-                  "%result = OpFunctionCall %int %f %id"));
+    cl_program caller = from_assembly(t, MODULE("", "OpDecorate %f LinkageAttributes \"square\" Import",
+                                                "%unary = OpTypeFunction %int %int %f = OpFunction %int None %unary"
+                                                " %x = OpFunctionParameter %int OpFunctionEnd",
+                                                "%result = OpFunctionCall %int %f %id"));
     EXPECT_CONTAINS(failed_build(t, caller, "", CL_BUILD_PROGRAM_FAILURE), "'square'");
     cl_program callee = program_from(t, "int square(int x) { return mul24(x, x); }");
     expect_squares(t, LINKED(t, "", compiled(t, caller, ""), compiled(t, callee, "")));

@@ -11,3 +11,13 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(printf device/cpu/printf.c)
+
+set(arena compiler/ir/containers.c ../tests/fuzz/no_llvm.c)
+add_fuzzer(options compiler/frontend/options.c ${arena})
+add_fuzzer(container compiler/store/container.c ${arena})
+add_fuzzer(cache_entry compiler/store/build_entry.c compiler/store/interface.c compiler/store/record.c
+           compiler/store/cache.c ${arena})
+add_fuzzer(spirv_words compiler/frontend/spirv_words.c compiler/frontend/translator.c)
+target_link_libraries(fuzz-container PRIVATE xxhash)
+target_link_libraries(fuzz-cache_entry PRIVATE xxhash)
+target_include_directories(fuzz-cache_entry SYSTEM PRIVATE $<TARGET_PROPERTY:charcl-llvm,INTERFACE_INCLUDE_DIRECTORIES>)

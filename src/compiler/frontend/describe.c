@@ -203,7 +203,7 @@ static bool describe_kernel(struct usage_walk *walk, Value function, struct kern
     describe_attributes(job, walk->ir, &metadata, kernel);
 
     return check_sub_group_size(job, kernel) &&
- within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
+           within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
            within(job, function, kernel->private_size, MAX_PRIVATE_MEMORY, "bytes of private memory") &&
            within(job, function, kernel->local_size, MAX_LOCAL_MEMORY, "bytes of local memory") &&
            within(job, function, args_size, MAX_ARGUMENTS_SIZE, "bytes of arguments");

@@ -15,15 +15,18 @@
 
 EMBED(base_header, BASE_HEADER_PATH);
 
+// clang-format off
 static const char *const common_args[] = {
-    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE), "-cl-kernel-arg-info", "-discard-value-names",
-    "-ferror-limit", "20", "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER, "-D__OPENCL_VERSION__=310",
-    "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__", DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
+    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE),
+    LANGUAGE_EXTENSIONS(DEFINE) /* Clang alone would define some only from OpenCL C 2.0 on */
+    "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
+    DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
+    "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER,
+    "-cl-kernel-arg-info", "-discard-value-names", "-disable-pragma-debug-crash", "-ferror-limit", "20",
     /* Older compilers took these, and programs in use rely on it. */
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
-    /* Clang alone would define some of these only from OpenCL C 2.0 on. */
-    LANGUAGE_EXTENSIONS(DEFINE)
 };
+// clang-format on
 static const char *const version_3_args[] = { LANGUAGE_FEATURES(DEFINE) };
 static const char *const version_3_1_args[] = { "-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310" };
 static const char *const debug_args[] = { "-debug-info-kind=limited", "-dwarf-version=5", "-debugger-tuning=gdb" };

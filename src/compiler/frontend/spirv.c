@@ -36,7 +36,9 @@ static bool validate(struct job *job, struct bytes il)
  * since a host that ignores SIGCHLD or reaps all children takes that away. */
 static int run_translator(const int files[3])
 {
-    char *const args[] = { (char *)translator_get()->path, "-r", "--spirv-target-env=CL2.0", "/proc/self/fd/0", "-o", "-", NULL };
+    char *const args[] = {
+        (char *)translator_get()->path, "-r", "--spirv-target-env=CL2.0", "/proc/self/fd/0", "-o", "-", NULL
+    };
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -81,7 +83,8 @@ static struct bytes translate(struct job *job, struct bytes il)
 static LLVMFastMathFlags allowed_math(LLVMModuleRef module, const struct options *options)
 {
     static const char contraction[] = "opencl.enable.FP_CONTRACT";
-    LLVMFastMathFlags flags = LLVMGetNamedMetadata(module, contraction, strlen(contraction)) ? LLVMFastMathAllowContract : 0;
+    LLVMFastMathFlags flags =
+        LLVMGetNamedMetadata(module, contraction, strlen(contraction)) ? LLVMFastMathAllowContract : 0;
     if (options->flags & OPTION_FINITE_MATH)
         flags |= LLVMFastMathNoNaNs | LLVMFastMathNoInfs;
     if (options->flags & OPTION_UNSAFE_MATH)

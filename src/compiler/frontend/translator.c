@@ -40,7 +40,7 @@ static void find_translator(void)
 {
     for (int release = NEWEST; release >= OLDEST && !translator.version_count; release--)
         if (is_beside_driver(release) || is_on_path(secure_getenv("PATH"), release) || is_on_path("/usr/bin", release))
-            translator.version_count = release >= FIRST_COMPLETE ? 7 : 4;
+            translator.version_count = release >= FIRST_COMPLETE ? ALL_SPIRV_VERSIONS : 4;
 }
 
 const struct translator *translator_get(void)

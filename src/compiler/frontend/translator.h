@@ -3,6 +3,8 @@
 #pragma once
 #include <limits.h>
 
+enum { ALL_SPIRV_VERSIONS = 7 }; /* 1.0 to 1.6 */
+
 struct translator {
     char path[PATH_MAX];
     unsigned version_count; /* it takes this many versions of SPIR-V, from 1.0 on; 0 if none was found */

@@ -10,7 +10,7 @@ struct usage {
     uint64_t inlined_size, private_size;
     struct list local_variables;
     bool prints;
-    bool is_known;     /* false while the function's callees are being walked */
+    bool is_known; /* false while the function's callees are being walked */
 };
 
 struct usage_walk {

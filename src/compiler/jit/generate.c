@@ -17,8 +17,8 @@ static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModu
         return (struct bytes){ "", 0 };
     char *message;
     LLVMMemoryBufferRef buffer;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, product == PRODUCT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, &message,
-                                            &buffer)) {
+    if (LLVMTargetMachineEmitToMemoryBuffer(
+            machine, module, product == PRODUCT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, &message, &buffer)) {
         job_error(job, "%s", message);
         LLVMDisposeMessage(message);
         return (struct bytes){ 0 };
