@@ -106,6 +106,16 @@ TEST(extended_instructions_are_the_built_ins)
     expect_squares(t, built(t, from_assembly(t, module), ""));
 }
 
+TEST(dot_products_read_their_operands_as_the_instruction_says)
+{
+    const char *module = MODULE(
+        "OpCapability DotProduct OpCapability DotProductInput4x8BitPacked OpExtension \"SPV_KHR_integer_dot_product\"",
+        "", "%a = OpConstant %int 0x02ff %b = OpConstant %int 0x03fe",
+        "%ss = OpSDot %int %a %b PackedVectorFormat4x8Bit %su = OpSUDotAccSat %int %a %b %ss PackedVectorFormat4x8Bit"
+        " %uu = OpUDot %int %a %b PackedVectorFormat4x8Bit %result = OpIAdd %int %su %uu");
+    EXPECT_EQ(result_of(t, built(t, from_assembly(t, module), "")), (2 + 6) + (-254 + 6) + (255 * 254 + 6));
+}
+
 TEST(damaged_module_gives_an_error_and_a_log)
 {
     size_t size;
