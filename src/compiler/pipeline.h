@@ -8,19 +8,34 @@
 
 enum { MAX_SPECIALIZED_ARGS = 32 };
 
+/* What any code must know of a launch. Its rows are those of a group or, if it ignores groups, of the range. */
+struct geometry {
+    bool short_rows;  /* there are several, of half a vector at most */
+    bool ragged_rows; /* there are several, and sub-groups straddle them */
+    bool large_ids;   /* a global id or size may not fit an int */
+};
+
 /* What one compilation of a kernel may assume. Plain bytes, zeroed before use: equal bytes mean equal code. */
 struct variant {
-    bool tuned;           /* spend compile time on speed */
-    bool linear;          /* rows are too short to fill a vector, so lanes follow linear local ids */
-    bool large_ids;       /* a global id or size may reach 2^31 */
-    bool disjoint;        /* no two pointer or image arguments reach the same memory */
-    uint32_t width;       /* lanes in a vector, or 0 to let the cost model choose */
-    uint32_t streamed;    /* bit i: argument i is too large to stay in cache */
+    struct geometry geometry;
+    uint32_t width; /* lanes in a vector, or 0 to let the cost model choose */
+    bool tuned;     /* spend compile time on speed; only then is any of the rest set */
+
+    bool has_rows;        /* a hint: the range has a second dimension */
+    bool uniform_groups;  /* every group has the enqueued size */
+    bool disjoint;        /* no two arguments reach the same memory */
+    uint32_t streamed;    /* a hint, bit i: argument i is too large to stay in cache */
     uint32_t known_args;  /* bit i: args[i] holds argument i's integer, sampler or image format */
     uint32_t known_range; /* bit i: word i of `range` holds */
     uint64_t args[MAX_SPECIALIZED_ARGS];
     struct ndrange range;
 };
+
+/* Sixteen bits for each of the descriptor's three fields from channel_order on. */
+static inline uint64_t pack_image_format(const struct image_descriptor *image)
+{
+    return image->channel_order | image->channel_type << 16 | (uint64_t)image->pixel_size << 32;
+}
 
 /* The work-items that run at once: `rows` of `vectors` each, with `lanes` in a vector. */
 struct tile {
@@ -52,11 +67,14 @@ struct lowering {
 
     /* The passes' own. */
     const struct ir *ir;
-    Value item;                   /* the kernel as a function of one work-item: see passes/item.h */
-    struct tile tile;             /* how it is vectorized */
-    struct list regions;          /* struct region: its parts between barriers */
-    unsigned uniform_size;        /* bytes that regions hand on once for the whole group */
-    bool uses_sub_groups, linear; /* linear: lanes follow linear local ids, not rows */
+    Value item;            /* the kernel as a function of one work-item: see passes/item.h */
+    struct tile tile;      /* how it is vectorized */
+    struct list regions;   /* struct region: its parts between barriers */
+    unsigned uniform_size; /* bytes that regions hand on once for the whole group */
+    uint32_t streamed;     /* bit i: stores to argument i go around the cache */
+    bool uses_sub_groups;
+    bool linear;          /* lanes follow linear local ids, not rows */
+    bool private_escapes; /* a pointer to private memory may be kept in memory */
 };
 
 bool lower_kernel(struct lowering *lowering);

@@ -9,8 +9,13 @@
 /* The running box. Its fields never change while a kernel reads them. */
 PURE const __global struct box *__charcl_box(void);
 
-/* The work-item's position in the box, in dimension 0, 1 or 2 (a constant). */
-PURE uint __charcl_item(uint dim);
+/* The same box, for reading what depends on its being a work-group: group_id, origin and size. */
+PURE const __global struct box *__charcl_group(void);
+
+/* The work-item's position in its group and in the range. Zero past the third dimension. */
+PURE uint __charcl_local_id(uint dim);
+PURE size_t __charcl_global_id(uint dim);
+PURE uint __charcl_local_linear_id(void);
 
 /* Constants by the time that the kernel is optimized. */
 PURE uint __charcl_sub_group_size(void);

@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 #define FOR(i, count) for (unsigned i = 0; i < (count); i++)
+#define FOR_BITS(i, bits) \
+    for (uint32_t i, i##_left = (bits); i##_left && (i = __builtin_ctz(i##_left), 1); i##_left &= i##_left - 1)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 struct arena {

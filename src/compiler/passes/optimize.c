@@ -1,0 +1,44 @@
+/* LLVM's share of the work, before and after the vectorizer. The lists are short, since users wait for them. */
+#include "compiler/passes/item.h"
+#include "compiler/vectorizer/vectorizer.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define HOIST "loop-mssa(licm)"
+
+void optimize_item(struct lowering *lowering)
+{
+    bool tuned = lowering->variant->tuned;
+    run_llvm_on(lowering, lowering->item,
+                tuned ? "early-cse,simplifycfg," COMBINE
+                        ",sccp,simplifycfg,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),"
+                        "simplifycfg," COMBINE ",loop(indvars,loop-deletion,loop-unroll-full),sroa,early-cse<memssa>"
+                      : "early-cse,simplifycfg," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm)");
+    if (keeps_short_vectors(lowering)) {
+        lowering->tile.lanes = 1;
+    } else {
+        expand_for_lanes(lowering);
+        run_llvm_on(lowering, lowering->item, "scalarizer<load-store>,sroa");
+    }
+    run_llvm_on(lowering, lowering->item,
+                tuned ? COMBINE ",gvn<no-pre;no-load-pre>,simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE
+                                ",simplifycfg"
+                      : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
+}
+
+void optimize_entry(struct lowering *lowering)
+{
+    run_llvm(lowering, "always-inline,globaldce");
+    FOR_FUNCTIONS(function, lowering->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        unlock_local_atomics(lowering->ir, function);
+        bool is_hot = lowering->variant->tuned && LLVMGetLinkage(function) == LLVMExternalLinkage;
+        run_llvm_on(lowering, function,
+                    is_hot ? "sroa,early-cse<memssa>,simplifycfg," COMBINE
+                             ",loop-mssa(loop-rotate,licm),gvn<no-pre;no-load-pre>,"
+                             "loop(indvars,loop-deletion),adce," COMBINE ",simplifycfg"
+                           : "sroa,early-cse,simplifycfg," COMBINE "," HOIST ",adce");
+        if (!lowering->target->has_mask_registers)
+            widen_masks(lowering->ir, function), run_llvm_on(lowering, function, "adce");
+    }
+}

@@ -1,0 +1,291 @@
+/* A kernel first runs in plain vector code, which is quick to make and fits any launch. Meanwhile we watch which
+ * facts stay the same from launch to launch. Once the kernel has run for about as long as a compilation takes, it
+ * gets tuned code that assumes those facts. A launch that breaks them runs the plain code again. */
+#include "compiler/variants.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    HOT_NANOSECONDS = 8 * 1000 * 1000,
+    MOST_SPECIALIZED = 6, /* later tuned variants assume no values */
+    RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64),
+};
+
+enum policy { WHEN_HOT, NEVER, ALWAYS };
+
+struct entry {
+    struct entry *next;
+    struct variant variant;
+    struct kernel_code code;
+};
+
+struct variants {
+    const struct kernel_description *kernel;
+    variant_maker *make;
+    void *context;
+    _Atomic(struct entry *) tuned, plain; /* newest first; read without the lock */
+    _Atomic uint64_t spent;
+
+    pthread_mutex_t lock; /* guards what follows, and compilations */
+    bool has_run, ignores_groups;
+    unsigned tuned_count;
+    struct variant steady; /* its known_ bits: the values that every launch so far has shared */
+};
+
+static struct {
+    enum policy policy;
+    uint32_t width;
+} settings;
+
+static void read_settings(void)
+{
+    const char *policy = getenv("CHARCL_SPECIALIZE"), *text = getenv("CHARCL_WIDTH");
+    if (policy)
+        settings.policy = !strcmp(policy, "never") ? NEVER : !strcmp(policy, "always") ? ALWAYS : WHEN_HOT;
+    unsigned long width = text ? strtoul(text, NULL, 10) : 0;
+    settings.width = width <= 64 && !(width & (width - 1)) ? width : 0;
+}
+
+uint32_t variants_sub_group_size(uint32_t required)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return required ? required : settings.width ? settings.width : target_get()->vector_bits / 32;
+}
+
+struct variants *variants_create(const struct kernel_description *kernel, variant_maker *make, void *context)
+{
+    variants_sub_group_size(0);
+    struct variants *variants = malloc(sizeof *variants);
+    if (variants)
+        *variants = (struct variants){ kernel, make, context, .lock = PTHREAD_MUTEX_INITIALIZER };
+    return variants;
+}
+
+static void free_entries(struct entry *entry)
+{
+    for (struct entry *next; entry; entry = next) {
+        next = entry->next;
+        free(entry);
+    }
+}
+
+void variants_destroy(struct variants *variants)
+{
+    if (!variants)
+        return;
+    free_entries(variants->tuned);
+    free_entries(variants->plain);
+    free(variants);
+}
+
+void variants_spent(struct variants *variants, uint64_t nanoseconds)
+{
+    atomic_fetch_add_explicit(&variants->spent, nanoseconds, memory_order_relaxed);
+}
+
+static bool can_specialize(const struct kernel_arg *arg)
+{
+    return arg->is_integer || arg->kind == ARG_SAMPLER || arg->kind == ARG_IMAGE;
+}
+
+static uint64_t arg_value(const struct kernel_arg *arg, const char *args)
+{
+    const char *at = args + arg->offset;
+    if (arg->kind == ARG_IMAGE) {
+        const struct image_descriptor *image;
+        memcpy(&image, at, sizeof image);
+        return image ? pack_image_format(image) : 0;
+    }
+    uint32_t word;
+    if (arg->size == sizeof word)
+        return memcpy(&word, at, sizeof word), word;
+    uint64_t value = 0;
+    memcpy(&value, at, arg->size);
+    return value;
+}
+
+static uint64_t range_word(const struct ndrange *range, unsigned index)
+{
+    uint64_t word;
+    memcpy(&word, (const char *)range + index * sizeof word, sizeof word);
+    return word;
+}
+
+static bool are_disjoint(const struct extent *extents, unsigned count)
+{
+    FOR(i, count)
+        for (unsigned j = 0; j < i && extents[i].end; j++)
+            if (extents[i].begin < extents[j].end && extents[j].begin < extents[i].end)
+                return false;
+    return true;
+}
+
+static bool has_uniform_groups(const struct ndrange *range)
+{
+    FOR(d, 3)
+        if (range->group_count[d] * range->local_size[d] != range->global_size[d])
+            return false;
+    return true;
+}
+
+static struct geometry geometry_of(const struct kernel_description *kernel, const struct ndrange *range,
+                                   bool ignores_groups)
+{
+    const abi_u64 *size = ignores_groups ? range->global_size : range->local_size;
+    bool several_rows = size[1] > 1 || size[2] > 1;
+    bool whole_rows = !((range->local_size[0] | range->global_size[0]) & (kernel->sub_group_size - 1));
+    struct geometry geometry = {
+        .short_rows = several_rows && 2 * size[0] <= kernel->sub_group_size,
+        .ragged_rows = several_rows && !whole_rows && !ignores_groups,
+    };
+    FOR(d, 3)
+        geometry.large_ids |= (range->offset[d] | range->global_size[d]) >= 1 << 30;
+    return geometry;
+}
+
+/* The known values of `variant` that this launch does not share. */
+static uint32_t changed_args(const struct variants *variants, const struct variant *variant, const void *args)
+{
+    uint32_t changed = 0;
+    FOR_BITS(i, variant->known_args)
+        changed |= (uint32_t)(arg_value(&variants->kernel->args[i], args) != variant->args[i]) << i;
+    return changed;
+}
+
+static uint32_t changed_range(const struct variant *variant, const struct ndrange *range)
+{
+    uint32_t changed = 0;
+    FOR_BITS(i, variant->known_range)
+        changed |= (uint32_t)(range_word(range, i) != range_word(&variant->range, i)) << i;
+    return changed;
+}
+
+static bool fits(const struct variants *variants, const struct entry *entry, const struct launch_facts *facts)
+{
+    const struct variant *variant = &entry->variant;
+    bool ignores_groups = entry->code.layout.ignores_groups;
+    struct geometry geometry = geometry_of(variants->kernel, facts->range, ignores_groups);
+    if (memcmp(&geometry, &variant->geometry, sizeof geometry) != 0)
+        return false;
+    return !changed_args(variants, variant, facts->args) && !changed_range(variant, facts->range) &&
+           (!variant->uniform_groups || has_uniform_groups(facts->range)) &&
+           (!variant->disjoint || are_disjoint(facts->extents, variants->kernel->arg_count));
+}
+
+static const struct kernel_code *find(const struct variants *variants, const struct entry *entry,
+                                      const struct launch_facts *facts)
+{
+    while (entry && !fits(variants, entry, facts))
+        entry = entry->next;
+    return entry ? &entry->code : NULL;
+}
+
+static const struct kernel_code *add(struct variants *variants, const struct variant *variant)
+{
+    const struct kernel_code *code = variants->make(variants->context, variant);
+    struct entry *entry = code ? malloc(sizeof *entry) : NULL;
+    if (!entry)
+        return NULL;
+    _Atomic(struct entry *) *list = variant->tuned ? &variants->tuned : &variants->plain;
+    *entry = (struct entry){ *list, *variant, *code };
+    entry->code.wants_timing = !variant->tuned && settings.policy != NEVER;
+    variants->ignores_groups = code->layout.ignores_groups;
+    *list = entry;
+    return &entry->code;
+}
+
+static void start_variant(struct variant *variant, const struct variants *variants, const struct ndrange *range)
+{
+    memset(variant, 0, sizeof *variant);
+    variant->width = settings.width;
+    variant->geometry = geometry_of(variants->kernel, range, variants->ignores_groups);
+}
+
+static const struct kernel_code *plain_code(struct variants *variants, const struct launch_facts *facts)
+{
+    const struct kernel_code *code = find(variants, variants->plain, facts);
+    if (code)
+        return code;
+    struct variant variant;
+    start_variant(&variant, variants, facts->range);
+    code = add(variants, &variant);
+    if (code || variant.width)
+        return code;
+    variant.width = 1; /* slow is better than not at all */
+    return add(variants, &variant);
+}
+
+static void watch(struct variants *variants, const struct launch_facts *facts)
+{
+    struct variant *steady = &variants->steady;
+    if (variants->has_run) {
+        steady->known_args &= ~changed_args(variants, steady, facts->args);
+        steady->known_range &= ~changed_range(steady, facts->range);
+        return;
+    }
+    variants->has_run = true;
+    steady->range = *facts->range;
+    steady->known_range = (1u << RANGE_WORDS) - 1;
+    for (unsigned i = 0; i < variants->kernel->arg_count && i < MAX_SPECIALIZED_ARGS; i++)
+        if (can_specialize(&variants->kernel->args[i])) {
+            steady->known_args |= 1u << i;
+            steady->args[i] = arg_value(&variants->kernel->args[i], facts->args);
+        }
+}
+
+/* Stores to a large argument go around the cache if the launch touches more than the cache holds. */
+static uint32_t streamed_args(const struct kernel_description *kernel, const struct extent *extents)
+{
+    size_t cache = target_get()->cache_size, total = 0;
+    uint32_t large = 0;
+    for (unsigned i = 0; i < kernel->arg_count && i < MAX_SPECIALIZED_ARGS; i++) {
+        size_t size = extents[i].begin ? extents[i].end - extents[i].begin : 0;
+        total += size;
+        large |= (uint32_t)(size > cache / 4) << i;
+    }
+    return total > cache ? large : 0;
+}
+
+static const struct kernel_code *tuned_code(struct variants *variants, const struct launch_facts *facts)
+{
+    const struct variant *steady = &variants->steady;
+    struct variant variant;
+    start_variant(&variant, variants, facts->range);
+    variant.tuned = true;
+    variant.has_rows = facts->range->global_size[1] > 1;
+    variant.streamed = streamed_args(variants->kernel, facts->extents);
+    variant.disjoint = are_disjoint(facts->extents, variants->kernel->arg_count);
+    if (variants->tuned_count++ < MOST_SPECIALIZED) {
+        variant.uniform_groups = !variants->ignores_groups && has_uniform_groups(facts->range);
+        variant.known_args = steady->known_args;
+        variant.known_range = steady->known_range;
+    }
+    FOR_BITS(i, variant.known_args)
+        variant.args[i] = steady->args[i];
+    FOR_BITS(i, variant.known_range)
+        memcpy((abi_u64 *)&variant.range + i, (const abi_u64 *)&steady->range + i, sizeof(abi_u64));
+    variants->spent = 0;
+    return add(variants, &variant);
+}
+
+const struct kernel_code *variants_select(struct variants *variants, const struct launch_facts *facts)
+{
+    const struct kernel_code *code = find(variants, variants->tuned, facts);
+    if (code)
+        return code;
+
+    pthread_mutex_lock(&variants->lock);
+    watch(variants, facts);
+    if (settings.policy == ALWAYS || variants->spent > HOT_NANOSECONDS) {
+        code = find(variants, variants->tuned, facts);
+        code = code ? code : tuned_code(variants, facts);
+    }
+    if (!code)
+        code = plain_code(variants, facts);
+    pthread_mutex_unlock(&variants->lock);
+    return code;
+}
