@@ -35,15 +35,24 @@ INLINE real rescaling(real sum) { return sum < 1 ? BY_PRECISION(0x1p100f, 0x1p60
         return result; \
     } \
     BUILTIN real distance(realN(N) a, realN(N) b) { return length(a - b); } \
+    /* Scaling down comes last, so that it cannot cost a small component its bits. */ \
+    HELPER realN(N) normalize_extreme(realN(N) v, real scale) \
+    { \
+        realN(N) scaled = v * scale; \
+        if (dot(scaled, scaled) == INFINITY) { \
+            v = COPYSIGN(IS_INFINITE(v) ? (realN(N))1 : (realN(N))0, v); \
+            scaled = v, scale = 1; \
+        } \
+        real sum = dot(scaled, scaled), inverse = 1 / SQRT(sum == 0 ? 1 : sum); \
+        return v * AT_LEAST(scale, 1) * inverse * AT_MOST(scale, 1); \
+    } \
     BUILTIN realN(N) normalize(realN(N) v) \
     { \
         real sum = dot(v, v); \
-        if (UNLIKELY(!is_positive_normal(sum))) { \
-            v *= rescaling(sum); \
-            v = dot(v, v) == INFINITY ? COPYSIGN(IS_INFINITE(v) ? (realN(N))1 : (realN(N))0, v) : v; \
-            sum = dot(v, v) == 0 ? 1 : dot(v, v); \
-        } \
-        return v * (1 / SQRT(sum)); \
+        realN(N) result = v * (1 / SQRT(sum)); \
+        if (UNLIKELY(!is_positive_normal(sum))) \
+            result = normalize_extreme(v, rescaling(sum)); \
+        return result; \
     }
 FOR_SHORT_VECTORS(DEFINE_LENGTHS)
 

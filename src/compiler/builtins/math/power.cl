@@ -27,11 +27,22 @@ INLINE real long_log2(real x, __private real *low)
     return high;
 }
 
+/* For any arguments. */
+HELPER real careful_power(real x, real y)
+{
+    real result = SLEEF_2(pow, u10, x, y);
+    if (UNLIKELY(!IS_FLOAT & IS_INFINITE(result) & is_positive_normal(x))) { /* SLEEF overflows a little early */
+        real root = SLEEF_2(pow, u10, x, y / 2);
+        result = root * root;
+    }
+    return result;
+}
+
 /* x^y for an x that is not negative. */
 HELPER real positive_power(real x, real y)
 {
     if (!__charcl_has_fma())
-        return SLEEF_2(pow, u10, x, y);
+        return careful_power(x, y);
 
     real low, high = long_log2(x, &low);
     real rounded = y * (high + low) + ROUNDER, n = rounded - ROUNDER;
@@ -39,7 +50,7 @@ HELPER real positive_power(real x, real y)
     real result = FROM_BITS(BITS_OF(fraction) + (BITS_OF(rounded) << FRACTION_BITS));
     /* The logarithm's error grows with n. Within these bounds it stays small, and the result is a normal number. */
     if (UNLIKELY(!is_positive_normal(x) | !(ABS(n) < BY_PRECISION(126, 256))))
-        result = SLEEF_2(pow, u10, x, y);
+        result = careful_power(x, y);
     return result;
 }
 

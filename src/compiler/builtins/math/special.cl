@@ -26,12 +26,35 @@ DEFINE_1(erf, SLEEF_1(erf, u10, x))
 #endif
 
 DEFINE_1(erfc, SLEEF_1(erfc, u15, x))
-DEFINE_1(tgamma, SLEEF_1(tgamma, u10, x))
-DEFINE_1(lgamma, SLEEF_1(lgamma, u10, x))
+
+INLINE int gamma_sign(real x)
+{
+    return x > 0 ? 1 : !(FLOOR(x) < x) ? 0 : is_odd(FLOOR(x)) ? -1 : 1;
+}
+
+BUILTIN real tgamma(real x)
+{
+    real result = SLEEF_1(tgamma, u10, x);
+#if IS_FLOAT
+    if (UNLIKELY(x < -30)) /* SLEEF loses bits as it nears the denormals */
+        result = (float)tgamma((double)x);
+#endif
+    return result == 0 ? COPYSIGN(result, REAL(gamma_sign(x))) : result; /* SLEEF drops the sign when it underflows */
+}
+OVERLOADS_1(tgamma)
+
+BUILTIN real lgamma(real x)
+{
+    real result = SLEEF_1(lgamma, u10, x);
+    if (UNLIKELY(x > 0x1p60f)) /* SLEEF overflows early, and Stirling's first term is enough */
+        result = x * (log(x) - 1);
+    return result;
+}
+OVERLOADS_1(lgamma)
 
 HELPER real lgamma_and_sign(real x, __private int *sign)
 {
-    *sign = x > 0 ? 1 : !(FLOOR(x) < x) ? 0 : is_odd(FLOOR(x)) ? -1 : 1;
+    *sign = gamma_sign(x);
     return lgamma(x);
 }
 WITH_POINTER_1(real, lgamma_r, lgamma_and_sign, real, int)
