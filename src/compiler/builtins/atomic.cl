@@ -77,6 +77,23 @@ DEFINE_ALL(__global)
 DEFINE_ALL(__local)
 DEFINE_ALL(__generic)
 
+/* Clang declares the stores of a half with an atomic value, and so calls them by other names. */
+#define STORE_HALF(SPACE, order) __atomic_store_n((SPACE ushort *)p, as_ushort(*(__private half *)&x), order)
+#define DEFINE_MISDECLARED_STORES(SPACE) \
+    BUILTIN void atomic_store(volatile SPACE atomic_half *p, atomic_half x) { STORE_HALF(SPACE, SEQUENTIAL); } \
+    BUILTIN void atomic_store_explicit(volatile SPACE atomic_half *p, atomic_half x, memory_order order) \
+    { \
+        STORE_HALF(SPACE, order); \
+    } \
+    BUILTIN void atomic_store_explicit(volatile SPACE atomic_half *p, atomic_half x, memory_order order, \
+                                       memory_scope scope) \
+    { \
+        STORE_HALF(SPACE, order); \
+    }
+DEFINE_MISDECLARED_STORES(__global)
+DEFINE_MISDECLARED_STORES(__local)
+DEFINE_MISDECLARED_STORES(__generic)
+
 #define DEFINE_NAMED_COMPARES(EXPECTED) \
     FOR_ATOMIC_TYPES(DEFINE_COMPARES, __global, EXPECTED) FOR_ATOMIC_TYPES(DEFINE_COMPARES, __local, EXPECTED)
 DEFINE_NAMED_COMPARES(__private)

@@ -1,0 +1,74 @@
+/* Vector loads and stores, async copies, the generic address space, and the kernel clock. */
+#include "support/test.h"
+
+TEST(vector_loads_and_stores_need_only_a_component_s_alignment)
+{
+    enum { ITEMS = 13 };
+    cl_short in[1 + ITEMS * 8], threes[1 + ITEMS * 3] = { 0 }, eights[1 + ITEMS * 8] = { 0 };
+    FOR(i, COUNT(in))
+        in[i] = i;
+    run(t, build(t, SOURCE(kernel void k(constant short *in, global short *threes, global short *eights) {
+                     size_t i = get_global_id(0);
+                     short own[9];
+                     vstore3(vload3(i, in + 1), i, threes + 1);
+                     vstore8(vload8(i, in + 1), 0, own + 1);
+                     vstore8(vload8(0, own + 1), i, eights + 1);
+                 })),
+        RANGE(ITEMS), IN(in), OUT(threes), OUT(eights));
+    EXPECT_EACH(threes, COUNT(threes), i);
+    EXPECT_EACH(eights, COUNT(eights), i);
+}
+
+TEST(async_copies_gather_and_scatter_for_the_whole_group)
+{
+    enum { GROUP = 21, ITEMS = 3 * GROUP };
+    cl_int in[ITEMS * 2], packed[ITEMS] = { 0 }, spread[ITEMS * 3] = { 0 };
+    FOR(i, COUNT(in))
+        in[i] = i;
+    const char *source = SOURCE(kernel void k(global int *in, global int *packed, global int *spread, local int *tile) {
+        size_t size = get_local_size(0), first = get_group_id(0) * size;
+        prefetch(in, size);
+        event_t event = async_work_group_strided_copy(tile, in + first * 2, size, 2, 0);
+        wait_group_events(1, &event);
+        tile[get_local_id(0)] += 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        event = async_work_group_copy(packed + first, tile, size, 0);
+        event = async_work_group_strided_copy(spread + first * 3, tile, size, 3, event);
+        wait_group_events(1, &event);
+    });
+    run(t, build(t, source), GROUPED(ITEMS, GROUP), IN(in), OUT(packed), OUT(spread), LOCAL(GROUP * sizeof(cl_int)));
+    EXPECT_EACH(packed, COUNT(packed), 2 * i + 1);
+    EXPECT_EACH(spread, COUNT(spread), i % 3 ? 0 : i / 3 * 2 + 1);
+}
+
+TEST(generic_pointers_know_their_address_space)
+{
+    enum { ITEMS = 24, GLOBAL = 1, LOCAL = 2, PRIVATE = 4 };
+    cl_int spaces[ITEMS] = { 0 };
+    const char *source = SOURCE(global int variable; kernel void k(global int *spaces, local int *argument) {
+        local int shared;
+        int own = 0, i = get_global_id(0);
+        int *choices[] = { spaces, &variable, &shared, argument, &own, NULL };
+        int *p = choices[i % 6];
+        spaces[i] = (to_global(p) != NULL) + 2 * (to_local(p) != NULL) + 4 * (to_private(p) != NULL);
+        if (i % 6 < 4 && get_fence(p) != (i % 6 < 2 ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE))
+            spaces[i] = -1;
+    });
+    run(t, build_with(t, source, "-cl-std=CL2.0"), GROUPED(ITEMS, 12), OUT(spaces), LOCAL(sizeof(cl_int)));
+    const cl_int want[] = { GLOBAL, GLOBAL, LOCAL, LOCAL, PRIVATE, 0 };
+    EXPECT_EACH(spaces, ITEMS, want[i % 6]);
+}
+
+TEST(the_clock_advances_while_a_kernel_works)
+{
+    cl_ulong times[3] = { 0 };
+    const char *source = SOURCE(kernel void k(volatile global ulong * times) {
+        times[0] = clock_read_device();
+        for (int i = 0; i < 10000; i++)
+            times[1] += 1;
+        uint2 halves = clock_read_hilo_device();
+        times[2] = upsample(halves.hi, halves.lo);
+    });
+    run(t, build_with(t, source, "-cl-std=CL3.0"), RANGE(1), OUT(times));
+    EXPECT(times[0] < times[2]);
+}
