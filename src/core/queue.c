@@ -147,6 +147,9 @@ cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_t
                              cl_uint num_waits, const cl_event *waits, cl_event *result)
 {
     REQUIRE(queue_is_usable(queue), CL_OUT_OF_RESOURCES);
+    for (cl_uint i = 0; process_generation && i < num_waits; i++)
+        REQUIRE(!waits[i]->queue || event_is_finished(waits[i]) || queue_is_usable(waits[i]->queue),
+                CL_OUT_OF_RESOURCES);
     pthread_mutex_lock(&queue->lock);
     cl_event event = append_event(queue, type, num_waits);
     if (event) /* the scheduler's reference, and the one that is returned or waited with */

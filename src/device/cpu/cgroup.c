@@ -7,10 +7,10 @@
 #include <sys/param.h>
 
 /* Reads the first or second number of a group's file. Zero for "max", -1, or a file that is not there. */
-static uint64_t read_number(const char *controller, const char *group, const char *name, bool second)
+static uint64_t read_number(const char *mount, const char *group, const char *name, bool second)
 {
     char *path, text[64] = "";
-    if (asprintf(&path, "/sys/fs/cgroup/%s%s/%s", controller, group, name) < 0)
+    if (asprintf(&path, "/sys/fs/cgroup%s%s/%s", mount, group, name) < 0)
         return 0;
     FILE *file = fopen(path, "re");
     free(path);
@@ -32,10 +32,10 @@ static void apply_group(struct cgroup_limits *limits, const char *controllers, c
         period = quota ? read_number("", group, "cpu.max", true) : 0;
         memory = read_number("", group, "memory.max", false);
     } else if (strcmp(controllers, "memory") == 0) {
-        memory = read_number(controllers, group, "memory.limit_in_bytes", false);
+        memory = read_number("/memory", group, "memory.limit_in_bytes", false);
     } else if (strcmp(controllers, "cpu") == 0 || strstr(controllers, "cpu,") || strstr(controllers, "cpuacct,cpu")) {
-        quota = read_number("cpu", group, "cpu.cfs_quota_us", false);
-        period = read_number("cpu", group, "cpu.cfs_period_us", false);
+        quota = read_number("/cpu", group, "cpu.cfs_quota_us", false);
+        period = read_number("/cpu", group, "cpu.cfs_period_us", false);
     }
     if (quota && period)
         limits->cpus = MIN(limits->cpus, howmany(quota, period));
