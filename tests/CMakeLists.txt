@@ -33,8 +33,13 @@ function(add_driver_test name mode)
     endif()
     set(environment OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors CHARCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache
                     ${mode_${mode}})
+    # After a fault in a pass the driver falls back to simpler code, and only its log tells.
+    if(NOT mode STREQUAL default)
+        list(APPEND environment CHARCL_LOG=1)
+    endif()
     add_test(NAME ${name}/${mode} COMMAND ${ARGN})
-    set_tests_properties(${name}/${mode} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+    set_tests_properties(${name}/${mode} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
+                         FAIL_REGULAR_EXPRESSION "internal error")
 endfunction()
 
 # Makes FOLDER/NAME.c into the program tests/FOLDER/NAME, and runs it in each of the modes.

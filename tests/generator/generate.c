@@ -1,7 +1,7 @@
 /* Chooses a kernel's variables, memories and launches, grows its body, and has it mended until it is defined. */
 #include "generator/build.h"
 
-enum { MAX_ITEMS = 1200, MAX_REPAIRS = 150 };
+enum { MAX_ITEMS = 800, MAX_REPAIRS = 150 };
 
 static void add_variable(struct type type, enum role role)
 {
@@ -65,6 +65,8 @@ static void choose_memories(void)
     add_memory(GLOBAL);
     if (percent(50))
         add_memory(ONE_OF(READ_ONLY, GLOBAL));
+    if (growing->is_lean)
+        return;
     if (growing->uses_groups && percent(45))
         add_memory(LOCAL);
     for (unsigned n = ONE_OF(0, 0, 0, 0, 1, 1, 2); n > 0; n--)
@@ -87,10 +89,12 @@ static void choose_range(struct launch *launch)
             size_t local =
                 d == 0 ? ONE_OF(1, 2, 3, 4, 5, 7, 8, 8, 12, 16, 16, 16, 17, 24, 32, 32, 33, 64, 64, 100, 128, 256)
                        : ONE_OF(1, 1, 2, 2, 3, 4, 4, 5, 8, 16);
+            if (d == 0 && growing->is_lean && percent(60))
+                local = ONE_OF(32, 48, 64, 64, 72, 128);
             launch->local[d] = used ? local : 1;
             launch->global[d] = used ? local * between(1, 4) + (percent(15) ? below(local) : 0) : 1;
         }
-    } while (product(launch->local) > MAX_GROUP || product(launch->global) > MAX_ITEMS / 2);
+    } while (product(launch->local) > MAX_GROUP || product(launch->global) > MAX_ITEMS);
     if (!growing->uses_groups) /* the reference must then give the same result for any groups */
         FOR(d, 3)
             launch->local[d] = 1;
@@ -117,7 +121,7 @@ static void choose_launches(void)
     if (percent(30))
         FOR(d, first->dimensions)
             first->offset[d] = percent(60) ? below(50) : edge_value() & UINT32_MAX;
-    growing->launch_count = ONE_OF(1, 2, 2, MAX_LAUNCHES);
+    growing->launch_count = ONE_OF(1, 1, 1, 2, 2, MAX_LAUNCHES);
     FOR(i, growing->launch_count) {
         struct launch *launch = &growing->launches[i];
         *launch = *first;
@@ -142,8 +146,9 @@ static void choose_aliases(struct launch *launch)
 static bool try_to_generate(unsigned sub_group_size)
 {
     struct program *p = growing;
-    p->uses_groups = percent(75);
-    p->uses_sub_groups = p->uses_groups && percent(12);
+    p->is_lean = percent(45);
+    p->uses_groups = percent(p->is_lean ? 50 : 80);
+    p->uses_sub_groups = p->uses_groups && !p->is_lean && percent(15);
     p->requires_sub_group_size = p->uses_sub_groups && percent(30);
     p->sub_group_size = p->requires_sub_group_size ? ONE_OF(4, 8, 16) : sub_group_size;
     p->unoptimized = percent(4);

@@ -110,6 +110,28 @@ static struct node *store(void)
     return assignment(place, expression(ONE_OF(DATA, DATA, DATA, DATA, AFFINE, UNIFORM), place->type, between(0, 2)));
 }
 
+/* Loads and stores a few elements apart, which a vectorizer may join or reorder. */
+static struct node *neighbours(void)
+{
+    struct node *node = BLOCK_OF(NULL), *sum = scalar_place(DATA);
+    struct node *base = expression(AFFINE, one(ONE_OF(INT, INT, UINT, ULONG, UCHAR)), between(1, 3));
+    unsigned from = percent(70) ? 0 : below(growing->memory_count), to = any_writable();
+    if (percent(40))
+        base = with_constant(MUL, base, ONE_OF(2, 3, 4, 8));
+    for (unsigned n = between(1, 5), step = 0; n > 0; n--, step += ONE_OF(0, 1, 1, 1, 1, 2)) {
+        struct node *loaded = element(from, with_constant(ADD, base, step));
+        if (loaded->type.lanes > 1)
+            loaded = NODE(LANE, one(loaded->type.scalar), .field = below(loaded->type.lanes), .kid = { loaded });
+        node->kid[node->count++] = assignment(sum, binary(SUB, cast(sum->type.scalar, loaded), sum));
+        if (percent(30)) {
+            struct node *place = element(to, own_index(to));
+            place->type.lanes = 1;
+            node->kid[node->count++] = assignment(place, sum);
+        }
+    }
+    return node;
+}
+
 static struct node *atomic(void)
 {
     unsigned ref = any_writable();
@@ -152,6 +174,8 @@ static struct node *collective(void)
 
 static enum role branch_role(struct scope scope)
 {
+    if (growing->is_lean && percent(70))
+        return AFFINE;
     return percent(has_barriers && !scope.divergent ? 45 : 20) ? UNIFORM : ONE_OF(AFFINE, AFFINE, DATA);
 }
 
@@ -251,13 +275,17 @@ static struct node *statement(struct scope scope)
     unsigned last = growing->memory_count - 1;
     budget--;
     if (budget > 0 && scope.depth < 4 && percent(40))
-        return percent(45) && has_spare_counter() ? loop(scope) : percent(85) ? branch(scope) : multiway(scope);
+        return percent(growing->is_lean ? 25 : 45) && has_spare_counter() ? loop(scope)
+               : percent(85)                                              ? branch(scope)
+                                                                          : multiway(scope);
     if (percent(scope.in_loop ? 20 : 8))
         return jump(scope);
     if (!scope.divergent && has_barriers && percent(35))
         return has_spare_counter() && percent(growing->uses_sub_groups ? 80 : 15) ? collective() : NODE(BARRIER);
     if (growing->memories[last].is_pointer && percent(20))
         return point(last);
+    if (percent(growing->is_lean ? 50 : 10))
+        return neighbours();
     return percent(55) ? update(scope) : percent(75) ? store() : atomic();
 }
 
@@ -371,8 +399,8 @@ struct node *grow_body(void)
     has_barriers = growing->uses_sub_groups;
     FOR(m, growing->memory_count)
         has_barriers |= growing->memories[m].space == LOCAL;
-    has_barriers |= growing->uses_groups && percent(15);
-    budget = ONE_OF(2, 3, 4, 6, 8, 10, 14, 20);
+    has_barriers |= growing->uses_groups && !growing->is_lean && percent(15);
+    budget = growing->is_lean ? between(1, 5) : ONE_OF(2, 3, 4, 6, 8, 10, 14, 20);
     labels = 0;
     struct node *before = prologue(), *body = block((struct scope){ 0 });
     place_labels(body);

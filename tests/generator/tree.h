@@ -123,6 +123,7 @@ struct launch {
 struct program {
     uint64_t seed;
     bool uses_groups; /* if not, the driver chooses the local size */
+    bool is_lean;     /* a few guards and accesses, as in most real kernels, and as tuned code bets on */
     bool uses_sub_groups, requires_sub_group_size, unoptimized;
     unsigned sub_group_size;
     unsigned variable_count, memory_count, launch_count, node_count;

@@ -113,3 +113,17 @@ TEST(overlapping_sub_buffers_alias)
     cl_uint *got = read_buffer(t, whole, 2048);
     EXPECT_EACH(got, 512, 2);
 }
+
+TEST(output_larger_than_the_cache_is_complete_at_any_alignment)
+{
+    enum { LENGTH = 24 << 20 };
+    cl_kernel k = build(t, "kernel void k(global uint *out) { out[get_global_id(0)] = 3 * get_global_id(0) + 1; }");
+    cl_uint *out = allocate(t, LENGTH * sizeof *out);
+    cl_mem mem = MAKE(t, clCreateBuffer, t->context, CL_MEM_USE_HOST_PTR, LENGTH * sizeof *out, out);
+    size_t offsets[] = { 0, 0, 3 };
+    FOR(o, COUNT(offsets)) {
+        memset(out, 0, LENGTH * sizeof *out);
+        run(t, k, NDRANGE({ LENGTH - 101 }, .offset = { offsets[o] }), VALUE(cl_mem, mem));
+        EXPECT_EACH(out, LENGTH, i - offsets[o] < LENGTH - 101 ? 3 * i + 1 : 0);
+    }
+}
