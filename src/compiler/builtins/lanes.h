@@ -2,6 +2,9 @@
 #pragma once
 #include "compiler/builtins/generate.h"
 
+/* The same as get_sub_group_local_id, but a constant vector, so that what is computed from it folds. */
+PURE CONVERGENT uint __charcl_lanes_number(void);
+
 /* Bit i is set if lane i is active and its predicate holds. */
 PURE CONVERGENT ulong __charcl_lanes_uniform_ballot(int predicate);
 

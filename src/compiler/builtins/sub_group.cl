@@ -13,7 +13,7 @@ BUILTIN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
     __charcl_lanes_uniform_barrier();
 }
 
-#define LANE get_sub_group_local_id()
+#define LANE __charcl_lanes_number()
 
 #define DEFINE_MOVES(T) \
     BUILTIN T sub_group_broadcast(T x, uint lane) { return __charcl_lanes_uniform_broadcast_##T(x, lane); } \

@@ -13,7 +13,7 @@ FOR_TYPES(DEFINE_ALL_EQUAL)
 
 BUILTIN int sub_group_elect(void)
 {
-    return get_sub_group_local_id() == (uint)ctz(__charcl_lanes_uniform_ballot(1));
+    return __charcl_lanes_number() == (uint)ctz(__charcl_lanes_uniform_ballot(1));
 }
 
 static inline uint4 to_ballot(ulong lanes)
@@ -33,7 +33,7 @@ static inline ulong lanes_of(uint4 ballot)
 
 static inline ulong own_lane(void)
 {
-    return 1UL << get_sub_group_local_id();
+    return 1UL << __charcl_lanes_number();
 }
 
 static inline ulong lanes_before(void)

@@ -7,10 +7,16 @@
 #define POSTS(T) ((__local T *)__charcl_scratch())
 #define ANSWERS(T) ((__local T *)((__local char *)__charcl_scratch() + SCRATCH_SIZE / 2))
 
+/* The broadcast tells the vectorizer that every lane agrees. */
+static inline uint own_sub_group(void)
+{
+    return sub_group_broadcast_first(get_sub_group_id());
+}
+
 static inline bool all_have_posted(void)
 {
     __charcl_lanes_uniform_barrier();
-    return get_sub_group_id() == get_num_sub_groups() - 1;
+    return own_sub_group() == get_num_sub_groups() - 1;
 }
 
 #define DEFINE_BROADCASTS(T) \
@@ -35,7 +41,7 @@ static inline bool all_have_posted(void)
 #define DEFINE_FOLDS(T, op, COMBINE) \
     BUILTIN T work_group_reduce_##op(T x) \
     { \
-        POSTS(T)[get_sub_group_id()] = sub_group_reduce_##op(x); \
+        POSTS(T)[own_sub_group()] = sub_group_reduce_##op(x); \
         if (all_have_posted()) { \
             T total = POSTS(T)[0]; \
             for (uint i = 1; i < get_num_sub_groups(); i++) \
@@ -48,7 +54,7 @@ static inline bool all_have_posted(void)
     /* Extends a scan of x within the sub-group to the work-group. */ \
     HELPER T carry_##op(T x, T scan) \
     { \
-        uint id = get_sub_group_id(); \
+        uint id = own_sub_group(); \
         POSTS(T)[id] = sub_group_reduce_##op(x); \
         if (all_have_posted()) { \
             T total = ANSWERS(T)[0] = POSTS(T)[0]; \
@@ -56,6 +62,7 @@ static inline bool all_have_posted(void)
                 ANSWERS(T)[i] = total = COMBINE(T, total, POSTS(T)[i]); \
         } \
         __charcl_barrier(); \
+        id = own_sub_group(); \
         return id == 0 ? scan : COMBINE(T, ANSWERS(T)[id - 1], scan); \
     } \
     BUILTIN T work_group_scan_inclusive_##op(T x) { return carry_##op(x, sub_group_scan_inclusive_##op(x)); } \

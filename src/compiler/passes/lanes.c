@@ -103,6 +103,11 @@ static Value extract(const struct lanes *l, Value x, Value lane)
     return LLVMBuildExtractElement(l->ir->b, x, lane, "");
 }
 
+static Value number(const struct lanes *l)
+{
+    return ir_ramp(l->ir->i32, l->count, 0, 1);
+}
+
 static Value ballot(const struct lanes *l)
 {
     Value holds = ir_select(l->ir, l->active, ir_not(l->ir, ir_equals(l->ir, l->x, 0)), l->active);
@@ -171,6 +176,7 @@ static const struct operation {
     Value (*build)(const struct lanes *);
     bool is_fold;
 } operations[] = {
+    { "number", number },
     { "uniform_ballot", ballot },      { "uniform_barrier", barrier },      { "uniform_broadcast_", broadcast },
     { "shuffle_", shuffle },           { "uniform_reduce_", reduce, true }, { "inclusive_", inclusive, true },
     { "exclusive_", exclusive, true }, { "clustered_", clustered, true },
