@@ -177,9 +177,14 @@ static const struct operation {
     bool is_fold;
 } operations[] = {
     { "number", number },
-    { "uniform_ballot", ballot },      { "uniform_barrier", barrier },      { "uniform_broadcast_", broadcast },
-    { "shuffle_", shuffle },           { "uniform_reduce_", reduce, true }, { "inclusive_", inclusive, true },
-    { "exclusive_", exclusive, true }, { "clustered_", clustered, true },
+    { "uniform_ballot", ballot },
+    { "uniform_barrier", barrier },
+    { "uniform_broadcast_", broadcast },
+    { "shuffle_", shuffle },
+    { "uniform_reduce_", reduce, true },
+    { "inclusive_", inclusive, true },
+    { "exclusive_", exclusive, true },
+    { "clustered_", clustered, true },
 };
 
 static bool take(const char **name, const char *word)

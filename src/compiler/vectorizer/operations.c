@@ -246,6 +246,8 @@ static Value scalar_operation(const struct widener *w, Value inst, unsigned row)
 
 static Value row_is_affine(const struct widener *w, Value inst, unsigned row)
 {
+    if (ir_calls(inst, LANES_PREFIX)) /* uniform whatever its operands are */
+        return NULL;
     Value valid = shape_of(w->analysis, inst).guessed ? check_guess(w, inst, row) : NULL;
     if (valid)
         valid = LLVMBuildFreeze(w->ir->b, valid, "");
