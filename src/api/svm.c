@@ -78,29 +78,26 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
 }
 
 /* Nothing is known of the system's memory, but a range that starts in an allocation must end in it. */
-cl_int locate_shared(struct region *found, cl_command_queue queue, const void *pointer, size_t size)
+cl_int check_shared_range(cl_command_queue queue, const void *pointer, size_t size)
 {
     REQUIRE(pointer, CL_INVALID_VALUE);
     REQUIRE(size <= svm_extent(queue->context, pointer).end - (uintptr_t)pointer, CL_INVALID_VALUE);
-    *found = (struct region){ .data = (char *)pointer };
     return CL_SUCCESS;
 }
 
 cl_int describe_svm_copy(struct command *cmd, cl_command_queue queue, void *dst, const void *src, size_t size)
 {
-    struct region from, to;
-    TRY(locate_shared(&from, queue, src, size));
-    TRY(locate_shared(&to, queue, dst, size));
-    return describe_range_copy(cmd, from, to, size);
+    TRY(check_shared_range(queue, src, size));
+    TRY(check_shared_range(queue, dst, size));
+    return describe_range_copy(cmd, (struct region){ .data = (char *)src }, (struct region){ .data = dst }, size);
 }
 
 cl_int describe_svm_fill(struct command *cmd, cl_command_queue queue, void *dst, const void *pattern,
                          size_t pattern_size, size_t size)
 {
-    struct region to;
-    TRY(locate_shared(&to, queue, dst, size));
+    TRY(check_shared_range(queue, dst, size));
     REQUIRE(pattern_size && (uintptr_t)dst % pattern_size == 0, CL_INVALID_VALUE);
-    return describe_range_fill(cmd, to, pattern, pattern_size, size);
+    return describe_range_fill(cmd, (struct region){ .data = dst }, pattern, pattern_size, size);
 }
 
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *dst, const void *src, size_t size,
@@ -142,11 +139,10 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint num_wait
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes,
                               cl_mem_migration_flags flags, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct region found;
     TRY(check_enqueue(queue, num_waits, waits));
     REQUIRE(count && pointers && !(flags & ~(cl_mem_migration_flags)MIGRATION_FLAGS), CL_INVALID_VALUE);
     for (cl_uint i = 0; i < count; i++)
-        TRY(locate_shared(&found, queue, pointers[i], sizes ? sizes[i] : 0));
+        TRY(check_shared_range(queue, pointers[i], sizes ? sizes[i] : 0));
     return queue_submit(queue, CL_COMMAND_SVM_MIGRATE_MEM, &(struct command){ COMMAND_NOTHING }, num_waits, waits,
                         event);
 }

@@ -31,11 +31,12 @@ cl_int describe_svm_fill(struct command *cmd, cl_command_queue queue, void *dst,
 
 /* The parts that those are made of. */
 
-/* These check and find a range of a buffer or of shared memory, or a box of an image, whose `shape` is in bytes. */
+/* These check and find a range of a buffer, or a box of an image, whose `shape` is in bytes. */
 cl_int locate_range(struct region *found, cl_command_queue queue, cl_mem buffer, size_t offset, size_t size);
-cl_int locate_shared(struct region *found, cl_command_queue queue, const void *pointer, size_t size);
 cl_int locate_pixels(struct region *found, size_t shape[3], cl_command_queue queue, cl_mem image, const size_t *origin,
                      const size_t *region);
+
+cl_int check_shared_range(cl_command_queue queue, const void *pointer, size_t size);
 
 /* A copy or a fill of consecutive bytes. */
 cl_int describe_range_copy(struct command *cmd, struct region src, struct region dst, size_t size);

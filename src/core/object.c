@@ -32,6 +32,14 @@ void object_release(struct object *object)
         destroy(object);
 }
 
+bool object_retain_if_alive(struct object *object)
+{
+    uint64_t refs = atomic_load(&object->refs);
+    while (refs && !atomic_compare_exchange_weak(&object->refs, &refs, refs + 1))
+        continue;
+    return refs;
+}
+
 void object_user_retain(struct object *object)
 {
     atomic_fetch_add_explicit(&object->refs, USER_REF, memory_order_relaxed);

@@ -56,6 +56,9 @@ static inline bool object_is(const void *handle, enum object_kind kind)
 void object_retain(struct object *object);
 void object_release(struct object *object);
 
+/* For an object found in a list that holds no reference to it. */
+bool object_retain_if_alive(struct object *object);
+
 /* The application's references. Releasing returns false, and does nothing, if it holds none. */
 void object_user_retain(struct object *object);
 bool object_user_release(struct object *object);

@@ -48,6 +48,12 @@ bool queue_is_usable(cl_command_queue queue)
 static void destroy_queue(struct object *object)
 {
     cl_command_queue queue = (cl_command_queue)object;
+    pthread_mutex_lock(&queue->context->lock);
+    cl_command_queue *link = &queue->context->queues;
+    while (*link != queue)
+        link = &(*link)->older;
+    *link = queue->older;
+    pthread_mutex_unlock(&queue->context->lock);
     spares_free(&queue->spare_events);
     free(queue->properties.list);
     object_release(&queue->context->base);
@@ -70,6 +76,10 @@ cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id d
     };
     object_init(&queue->base, OBJECT_QUEUE, destroy_queue);
     object_retain(&context->base);
+    pthread_mutex_lock(&context->lock);
+    queue->older = context->queues;
+    context->queues = queue;
+    pthread_mutex_unlock(&context->lock);
     cl_int error = properties_copy(&queue->properties, properties);
     if (error)
         destroy_queue(&queue->base);
@@ -201,4 +211,26 @@ cl_int queue_finish(cl_command_queue queue)
         object_release(&event->base);
     }
     return CL_SUCCESS;
+}
+
+/* Retains and returns the first queue from `*link` on that is not being destroyed. */
+static cl_command_queue next_live_queue(cl_context context, const cl_command_queue *link)
+{
+    pthread_mutex_lock(&context->lock);
+    cl_command_queue queue = *link;
+    while (queue && !object_retain_if_alive(&queue->base))
+        queue = queue->older;
+    pthread_mutex_unlock(&context->lock);
+    return queue;
+}
+
+cl_int queue_finish_all(cl_context context)
+{
+    cl_int error = CL_SUCCESS;
+    for (cl_command_queue queue = next_live_queue(context, &context->queues), next; queue; queue = next) {
+        error = queue_finish(queue);
+        next = error ? NULL : next_live_queue(context, &queue->older);
+        object_release(&queue->base);
+    }
+    return error;
 }

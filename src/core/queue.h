@@ -11,6 +11,7 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties flags;
     struct properties properties;
     unsigned trace_number;
+    cl_command_queue older; /* among its context's queues, under that one's lock */
     _Atomic cl_command_queue next_default; /* in its context's list */
     atomic_uint generation;                /* of the process that it belongs to: see queue_is_usable */
 
@@ -39,6 +40,7 @@ cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_t
 
 /* Waits for all commands submitted so far. */
 cl_int queue_finish(cl_command_queue queue);
+cl_int queue_finish_all(cl_context context);
 
 /* False in a forked child if the queue had commands in flight, which only the parent's threads can finish. */
 bool queue_is_usable(cl_command_queue queue);
