@@ -13,7 +13,7 @@ struct _cl_context {
     pthread_mutex_t lock;                    /* for what the context keeps track of; never held while calling out */
     void *allocations;                       /* a search tree: see core/svm.h */
     _Atomic cl_command_queue default_queues; /* a list: see core/device_queue.h */
-    cl_command_queue queues; /* the newest; it holds none of them */
+    cl_command_queue queues;                 /* the newest; it holds none of them */
     cl_uint device_count;
     cl_device_id devices[];
 };

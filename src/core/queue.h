@@ -11,7 +11,7 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties flags;
     struct properties properties;
     unsigned trace_number;
-    cl_command_queue older; /* among its context's queues, under that one's lock */
+    cl_command_queue older;                /* among its context's queues, under that one's lock */
     _Atomic cl_command_queue next_default; /* in its context's list */
     atomic_uint generation;                /* of the process that it belongs to: see queue_is_usable */
 
