@@ -14,7 +14,6 @@
     X(cl_khr_fp64, 1, 0, 0)                            \
     X(cl_khr_3d_image_writes, 1, 0, 0)                 \
     X(cl_khr_depth_images, 1, 0, 0)                    \
-    X(cl_khr_subgroups, 1, 0, 0)                       \
     X(cl_khr_subgroup_extended_types, 1, 0, 0)         \
     X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)       \
     X(cl_khr_subgroup_ballot, 1, 0, 0)                 \

@@ -156,3 +156,17 @@ TEST(a_sub_group_barrier_orders_memory_between_lanes)
     run(t, build_with(t, source, "-cl-std=CL3.0"), GROUPED(ITEMS, GROUP), OUT(out), LOCAL(GROUP * sizeof(cl_int)));
     EXPECT_EACH(out, ITEMS, 1);
 }
+
+TEST(sub_groups_work_in_every_language_version)
+{
+    const char *const versions[] = { "-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0" };
+    const char *source = SOURCE(kernel void k(global int *out) {
+        out[get_global_id(0)] = sub_group_reduce_add(__opencl_c_subgroups) - get_sub_group_size() + 1;
+    });
+    FOR(v, COUNT(versions)) {
+        cl_int out[ITEMS] = { 0 };
+        trying("%s", versions[v]);
+        run(t, build_with(t, source, versions[v]), GROUPED(ITEMS, GROUP), OUT(out));
+        EXPECT_EACH(out, ITEMS, 1);
+    }
+}

@@ -19,6 +19,8 @@ EMBED(base_header, BASE_HEADER_PATH);
 static const char *const common_args[] = {
     "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE),
     LANGUAGE_EXTENSIONS(DEFINE) /* Clang alone would define some only from OpenCL C 2.0 on */
+    /* Sub-groups work in every version. The extension is not claimed: it promises them independent progress. */
+    "-cl-ext=+cl_khr_subgroups", "-Ucl_khr_subgroups", "-D__opencl_c_subgroups",
     "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
     DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
     "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER,
