@@ -39,9 +39,37 @@ DEFINE_1(atanpi, angle_of(x, REAL(1), REAL(1)))
 DEFINE_2(atan2, angle_of(x, y, REAL(M_PI)))
 DEFINE_2(atan2pi, angle_of(x, y, REAL(1)))
 
-DEFINE_1(asin, SLEEF_1(asin, u35, x))
-DEFINE_1(acos, SLEEF_1(acos, u35, x))
-DEFINE_1(asinpi, SLEEF_1(asin, u10, x) / REAL(M_PI))
-DEFINE_1(acospi, SLEEF_1(acos, u10, x) / REAL(M_PI))
+/* asin(a) for 0 <= a <= 1/2. Above that it is acos(a) / 2, which is asin(sqrt((1 - a) / 2)). */
+INLINE real folded_asin(real a, real half_turn)
+{
+    real square = a <= 0.5f ? a * a : 0.5f - 0.5f * a, root = SQRT(square), s = a <= 0.5f ? a : root;
+#if IS_FLOAT
+    real series = POLYNOMIAL(square, 0x1.5555c8p-3f, 0x1.330206p-4f, 0x1.747b72p-5f, 0x1.8c415ap-6f, 0x1.5959aap-5f);
+#else
+    real series = POLYNOMIAL(square, 0x1.555555555539p-3, 0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5,
+                             0x1.f1c72c38fb343p-6, 0x1.6e89f4401976bp-6, 0x1.1c6be1a687d01p-6, 0x1.c6fdc1aa9b7b9p-7,
+                             0x1.8ec2fca652b48p-7, 0x1.abcf5cd4b4418p-8, 0x1.3ff4a99305a64p-6, -0x1.09d328379037ap-6,
+                             0x1.056d6c82a6f97p-5);
+#endif
+    return (s * square * series + s) * (half_turn / REAL(M_PI));
+}
+
+INLINE real arcsine(real x, real half_turn)
+{
+    real folded = folded_asin(ABS(x), half_turn), steep = half_turn / 2 - 2 * folded;
+    return flip_sign(ABS(x) <= 0.5f ? folded : steep, BITS_OF(x));
+}
+
+INLINE real arccosine(real x, real half_turn)
+{
+    real folded = flip_sign(folded_asin(ABS(x), half_turn), BITS_OF(x));
+    real level = half_turn / 2 - folded, steep = 2 * folded + (x < 0 ? half_turn : 0);
+    return ABS(x) <= 0.5f ? level : steep;
+}
+
+DEFINE_1(asin, arcsine(x, REAL(M_PI)))
+DEFINE_1(asinpi, arcsine(x, REAL(1)))
+DEFINE_1(acos, arccosine(x, REAL(M_PI)))
+DEFINE_1(acospi, arccosine(x, REAL(1)))
 
 #endif

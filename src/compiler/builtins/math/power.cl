@@ -98,7 +98,30 @@ BUILTIN real rootn(real x, int n)
 }
 OVERLOADS_WITH_INT(rootn)
 
-DEFINE_1(cbrt, SLEEF_1(cbrt, u10, x))
+/* x^(-1/3) within 4%: a number's bits are nearly its logarithm. The top 32 will do. */
+INLINE real rough_inverse_cbrt(real x)
+{
+    const int spare = 8 * sizeof(real) - 32;
+    const uint offset = (uint)(4.0 / 3 * (BIAS - 0.05) * (1 << (FRACTION_BITS - spare)));
+    return FROM_BITS((word)(offset - (uint)(int)((int)(BITS_OF(x) >> spare) * (1.0f / 3))) << spare);
+}
+
+/* Refines the inverse root r by the series of (1 - e)^(-1/3), where e = 1 - a r^3, which needs no division. */
+BUILTIN real cbrt(real x)
+{
+    real a = ABS(x), r = rough_inverse_cbrt(a), e = 1 - a * r * (r * r);
+    r += r * e * POLYNOMIAL(e, 1.0 / 3, 2.0 / 9, 14.0 / 81);
+#if !IS_FLOAT
+    e = 1 - a * r * (r * r);
+    r += r * e * POLYNOMIAL(e, 1.0 / 3, 2.0 / 9);
+#endif
+    real root = a * (r * r);
+    root += (a - root * root * root) * (r * r * REAL(1.0 / 3));
+    if (UNLIKELY(!((a > MIN_NORMAL / EPSILON) & (a < 1 / MIN_NORMAL))))
+        root = SLEEF_1(cbrt, u10, a);
+    return COPYSIGN(root, x);
+}
+OVERLOADS_1(cbrt)
 
 #if IS_FLOAT
 

@@ -1,71 +1,99 @@
-/* Sine, cosine and tangent. An angle is brought near zero by subtracting a multiple of pi, which is given in three
- * parts (Cody and Waite). That is exact enough only with FMA and for moderate angles; SLEEF takes the others. */
+/* Sine, cosine and tangent. An angle is brought near zero by subtracting quarter turns, with pi / 2 given in
+ * three parts (Cody and Waite). That is exact enough only with FMA and for moderate angles; SLEEF takes the others.
+ * The sine and the cosine of one angle share all but their last steps, which the optimizer finds. */
 #ifndef real
 #define THIS_FILE "compiler/builtins/math/trigonometric.cl"
 #include "compiler/builtins/math/precisions.h"
 #else
 
-#define PI_HIGH REAL(M_PI)
-#define PI_MIDDLE BY_PRECISION(-0x1.777a5cp-24f, 0x1.1a62633145c07p-53)
-#define PI_LOW BY_PRECISION(-0x1.ee59dap-49f, -0x1.f1976b7ed8fbcp-109)
+/* The parts are positive, so that taking none of them from -0 leaves -0. */
+#define QUARTER_TURN_HIGH BY_PRECISION(0x1.921fb4p0f, 0x1.921fb54442d18p0)
+#define QUARTER_TURN_MIDDLE BY_PRECISION(0x1.4442dp-24f, 0x1.1a62633145c06p-54)
+#define QUARTER_TURN_LOW BY_PRECISION(0x1.84698ap-48f, 0x1.c1cd129024e09p-107)
 
-/* Moves the lowest bit of a rounded number to the sign's place. */
-#define PARITY(rounded) (BITS_OF(rounded) << (8 * sizeof(real) - 1))
+/* Quarter turns, of which only the two low bits count, and the sine and cosine of the rest, which is within pi / 4. */
+#define angle JOIN(angle_of_, real)
+struct angle {
+    word quarters;
+    real sine, cosine;
+};
+
+/* `rounded` is ROUNDER plus the quarter turns. */
+INLINE struct angle make_angle(real rounded, real rest)
+{
+    real square = rest * rest;
+#if IS_FLOAT
+    real sine = rest * POLYNOMIAL(square, 1, -0x1.555544p-3f, 0x1.1106cap-7f, -0x1.991e08p-13f);
+    real cosine = POLYNOMIAL(square, 1, -0x1.ffffaep-2f, 0x1.553d96p-5f, -0x1.642612p-10f);
+#else
+    real sine = rest * POLYNOMIAL(square, 1, -0x1.5555555555548p-3, 0x1.111111110f75ep-7, -0x1.a01a019bf2523p-13,
+                                  0x1.71de355f3628cp-19, -0x1.ae5e549c421c1p-26, 0x1.5d8e42349fe6dp-33);
+    real cosine = POLYNOMIAL(square, 1, -0x1.fffffffffff96p-2, 0x1.555555554f068p-5, -0x1.6c16c16407002p-10,
+                             0x1.a019f819c9de4p-16, -0x1.27df44f5d2571p-22, 0x1.1b8b4cb412f28p-29);
+#endif
+    return (struct angle){ BITS_OF(rounded), sine, cosine };
+}
 
 INLINE bool is_hard_angle(real x)
 {
-    return !__charcl_has_fma() || ABS(x) > BY_PRECISION(0x1p17f, 0x1p30);
+    return !__charcl_has_fma() | (ABS(x) > BY_PRECISION(0x1p17f, 0x1p30));
 }
 
-INLINE real less_half_turns(real x, real count)
+INLINE struct angle from_radians(real x)
 {
-    return x - count * PI_HIGH - count * PI_MIDDLE - count * PI_LOW;
+    real rounded = x * REAL(M_2_PI) + ROUNDER, n = rounded - ROUNDER;
+    return make_angle(rounded, x - n * QUARTER_TURN_HIGH - n * QUARTER_TURN_MIDDLE - n * QUARTER_TURN_LOW);
 }
 
-/* For |r| <= pi / 2. */
-INLINE real sin_near_zero(real r)
+/* The subtractions are exact. */
+INLINE struct angle from_half_turns(real x)
 {
-    real square = r * r;
-#if IS_FLOAT
-    real series = POLYNOMIAL(square, -0x1.55554ap-3f, 0x1.110e92p-7f, -0x1.9f64acp-13f, 0x1.5d22dp-19f);
-#else
-    real series = POLYNOMIAL(square, -0x1.5555555555555p-3, 0x1.11111111110c9p-7, -0x1.a01a01a014eb4p-13,
-                             0x1.71de3a52aa9cp-19, -0x1.ae6454d94c551p-26, 0x1.6123ce4a84ea1p-33,
-                             -0x1.ae43da7b60a76p-41, 0x1.883bd9a070766p-49);
-#endif
-    /* Programs take acos of the result, or the root of 1 minus its square. */
-    return within(r * square * series + r, REAL(1));
+    x -= 2 * RINT(0.5f * x);
+    real rounded = 2 * x + ROUNDER;
+    return make_angle(rounded, (x - 0.5f * (rounded - ROUNDER)) * REAL(M_PI));
 }
 
-INLINE real moderate_sin(real x)
+/* Moves a bit of the quarter turns to the sign's place. */
+#define AS_SIGN(quarters, bit) ((quarters) << (8 * sizeof(real) - 1 - (bit)))
+
+INLINE real sine_of(struct angle a)
 {
-    real rounded = ABS(x) * REAL(M_1_PI) + ROUNDER;
-    return flip_sign(sin_near_zero(less_half_turns(ABS(x), rounded - ROUNDER)), PARITY(rounded) ^ BITS_OF(x));
+    return flip_sign(a.quarters & 1 ? a.cosine : a.sine, AS_SIGN(a.quarters, 1));
 }
 
-INLINE real moderate_cos(real x)
+INLINE real cosine_of(struct angle a)
 {
-    real rounded = ABS(x) * REAL(M_1_PI) + 0.5f + ROUNDER;
-    return flip_sign(sin_near_zero(less_half_turns(ABS(x), rounded - ROUNDER - 0.5f)), PARITY(rounded));
+    return flip_sign(a.quarters & 1 ? a.sine : a.cosine, AS_SIGN(a.quarters + 1, 1));
 }
 
-BUILTIN real sin(real x)
+INLINE real tangent_of(struct angle a)
 {
-    real result = moderate_sin(x);
-    if (UNLIKELY(is_hard_angle(x)))
-        result = SLEEF_1(sin, u35, x);
-    return result;
+    return flip_sign((a.quarters & 1 ? a.cosine : a.sine) / (a.quarters & 1 ? a.sine : a.cosine), AS_SIGN(a.quarters, 0));
 }
-OVERLOADS_1(sin)
 
-BUILTIN real cos(real x)
+#define DEFINE_IN_RADIANS(name, of_angle)        \
+    BUILTIN real name(real x)                    \
+    {                                            \
+        real result = of_angle(from_radians(x)); \
+        if (UNLIKELY(is_hard_angle(x)))          \
+            result = SLEEF_1(name, u35, x);      \
+        return result;                           \
+    }                                            \
+    OVERLOADS_1(name)
+DEFINE_IN_RADIANS(sin, sine_of)
+DEFINE_IN_RADIANS(cos, cosine_of)
+DEFINE_IN_RADIANS(tan, tangent_of)
+
+/* Adding 0 makes a zero positive. */
+DEFINE_1(sinpi, flip_sign(sine_of(from_half_turns(ABS(x))) + 0, BITS_OF(x)))
+DEFINE_1(cospi, cosine_of(from_half_turns(ABS(x))) + 0)
+
+BUILTIN real tanpi(real x)
 {
-    real result = moderate_cos(x);
-    if (UNLIKELY(is_hard_angle(x)))
-        result = SLEEF_1(cos, u35, x);
-    return result;
+    real result = sinpi(x) / cospi(x);
+    return ABS(x - RINT(x)) == 0.25f ? COPYSIGN(REAL(1), result) : result;
 }
-OVERLOADS_1(cos)
+OVERLOADS_1(tanpi)
 
 HELPER real sin_and_cos(real x, __private real *cosine)
 {
@@ -76,51 +104,6 @@ WITH_POINTER_1(real, sincos, sin_and_cos, real, real)
 
 #if IS_FLOAT
 
-INLINE float moderate_tan(float x)
-{
-    float rounded = ABS(x) * M_2_PI_F + ROUNDER;
-    float r = less_half_turns(ABS(x), rounded * 0.5f - ROUNDER * 0.5f), square = r * r;
-    float series = POLYNOMIAL(square, 0x1.5554ccp-2f, 0x1.11318cp-3f, 0x1.b50c8p-5f, 0x1.93d32ap-6f, 0x1.6afacap-9f,
-                              0x1.3a60b4p-7f);
-    float tangent = r * square * series + r;
-    return flip_sign(PARITY(rounded) ? -1 / tangent : tangent, BITS_OF(x));
-}
-
-BUILTIN float tan(float x)
-{
-    float result = moderate_tan(x);
-    if (UNLIKELY(is_hard_angle(x)))
-        result = SLEEF_1(tan, u35, x);
-    return result;
-}
-OVERLOADS_1(tan)
-
-#else
-
-DEFINE_1(tan, SLEEF_1(tan, u35, x))
-
-#endif
-
-/* The same angle from -1 to 1 half-turns. It is exact. */
-INLINE real within_a_turn(real x)
-{
-    return x - 2 * RINT(0.5f * x);
-}
-
-BUILTIN real sinpi(real x)
-{
-    real r = within_a_turn(ABS(x)), a = ABS(r);
-    real magnitude = sin_near_zero(REAL(M_PI) * AT_MOST(a, 1 - a));
-    /* Subtracting from zero keeps the zeros at whole numbers positive. */
-    return flip_sign(r < 0 ? 0 - magnitude : magnitude, BITS_OF(x));
-}
-OVERLOADS_1(sinpi)
-
-DEFINE_1(cospi, sin_near_zero(REAL(M_PI) * (0.5f - ABS(within_a_turn(x)))))
-DEFINE_1(tanpi, sinpi(x) / cospi(x))
-
-#if IS_FLOAT
-
 HELPER half sin_and_cos(half x, __private half *cosine)
 {
     *cosine = cos(x);
@@ -128,9 +111,10 @@ HELPER half sin_and_cos(half x, __private half *cosine)
 }
 WITH_POINTER_1(half, sincos, sin_and_cos, half, half)
 
-DEFINE_FLOAT_1(native_sin, moderate_sin(x))
-DEFINE_FLOAT_1(native_cos, moderate_cos(x))
-DEFINE_FLOAT_1(native_tan, moderate_tan(x))
+/* A huge angle gives a wrong sine, but one that is at most 1. */
+DEFINE_FLOAT_1(native_sin, within(sine_of(from_radians(x)), 1.0f))
+DEFINE_FLOAT_1(native_cos, within(cosine_of(from_radians(x)), 1.0f))
+DEFINE_FLOAT_1(native_tan, tangent_of(from_radians(x)))
 DEFINE_FLOAT_1(half_sin, sin(x))
 DEFINE_FLOAT_1(half_cos, cos(x))
 DEFINE_FLOAT_1(half_tan, tan(x))
