@@ -29,7 +29,7 @@
     (CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL | \
      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL)
 
-enum { MAX_OBJECT_ARGS = MAX_ARGUMENT_BYTES / sizeof(void *) / 2 };
+enum { MAX_OBJECT_ARGS = 128 }; /* of each kind; more work */
 
 static cl_int query_language(cl_device_info name, struct info out)
 {

@@ -11,10 +11,9 @@
 /* A program that is built for a device also runs on that device's parts. */
 static bool is_built_for(cl_program program, cl_device_id device)
 {
-    for (; device; device = device->parent)
-        for (cl_uint i = 0; i < program->device_count; i++)
-            if (program->devices[i] == device && program->built_for[i])
-                return true;
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (program->built_for[i] && device_is_within(device, program->devices[i]))
+            return true;
     return false;
 }
 

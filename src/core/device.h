@@ -30,6 +30,14 @@ void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uin
 cl_int device_create_part(cl_device_id *result, cl_device_id parent, struct units units,
                           const cl_device_partition_property *partition, size_t partition_size);
 
+/* Whether it is `whole` itself or one of its parts, at any depth. */
+static inline bool device_is_within(cl_device_id device, cl_device_id whole)
+{
+    while (device && device != whole)
+        device = device->parent;
+    return device;
+}
+
 /* How many of the device's units, from the one at `place` on, share the domain. Zero if the hardware has none such. */
 cl_uint device_domain_size(cl_device_id device, cl_uint place, cl_device_affinity_domain domain);
 

@@ -107,7 +107,8 @@ static cl_int begin_build(cl_program program, struct device_list devices, struct
     if (!program->options || strcmp(program->options, options) != 0)
         memset(program->built_for, 0, program->device_count * sizeof(bool));
     for (cl_uint i = 0; i < devices.count; i++)
-        program->built_for[program_device_index(program, devices.items[i])] = true;
+        for (cl_uint own = 0; own < program->device_count; own++)
+            program->built_for[own] |= device_is_within(program->devices[own], devices.items[i]);
     free(program->options);
     program->options = options;
     program->status = CL_BUILD_IN_PROGRESS;

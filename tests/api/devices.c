@@ -144,3 +144,23 @@ TEST(sub_devices_run_on_their_own_cpus)
     CPU_AND(&common, &cpus[0], &cpus[1]);
     EXPECT_EQ(CPU_COUNT(&common), 0);
 }
+
+PROCESS_TEST(program_built_for_a_device_runs_on_its_parts_only)
+{
+    setenv("CHARCL_THREADS", "4", 1);
+    open_device(t);
+    cl_device_id root = t->device, half = partition(t, root, HOW(CL_DEVICE_PARTITION_EQUALLY, 2), SIZES(2, 2));
+    cl_device_id quarter = partition(t, half, HOW(CL_DEVICE_PARTITION_EQUALLY, 1), SIZES(1, 1));
+    t->context = MAKE(t, clCreateContext, NULL, 3, (cl_device_id[]){ root, half, quarter }, NULL, NULL);
+    cl_program program = program_from(t, "kernel void k(global int *x) { *x = 7; }");
+    EXPECT_OK(clBuildProgram(program, 1, &half, NULL, NULL, NULL));
+    EXPECT_EQ(QUERY(cl_int, clGetProgramBuildInfo, program, quarter, CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
+
+    cl_kernel kernel = MAKE(t, clCreateKernel, program, "k");
+    cl_command_queue on_root = MAKE(t, clCreateCommandQueue, t->context, root, 0);
+    EXPECT_EQ(clEnqueueTask(on_root, kernel, 0, NULL, NULL), CL_INVALID_PROGRAM_EXECUTABLE);
+    t->queue = MAKE(t, clCreateCommandQueue, t->context, quarter, 0);
+    cl_int x[1] = { 0 };
+    run(t, kernel, RANGE(1), OUT(x));
+    EXPECT_EQ(*x, 7);
+}

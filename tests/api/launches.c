@@ -58,15 +58,25 @@ PROCESS_TEST(groups_of_one_launch_run_at_the_same_time)
 {
     setenv("CHARCL_THREADS", "8", 1);
     open_device(t);
-    cl_int arrived[1] = { 0 }, seen[8] = { 0 };
     cl_kernel kernel = build(t, SOURCE(kernel void k(global volatile int *arrived, global int *seen) {
                                  atomic_inc(arrived);
                                  for (long patience = 1L << 32; patience && *arrived < 8; patience--) {
                                  }
                                  seen[get_group_id(0)] = *arrived;
                              }));
-    run(t, kernel, GROUPED(8, 1), INOUT(arrived), OUT(seen));
-    EXPECT_EACH(seen, 8, 8);
+    FOR(round, 4) {
+        /* Unless this thread waits, a worker starts the launch. */
+        atomic_int arrived = 0, seen[8] = { 0 };
+        cl_event event;
+        EXPECT_OK(clSetKernelArgSVMPointer(kernel, 0, &arrived));
+        EXPECT_OK(clSetKernelArgSVMPointer(kernel, 1, seen));
+        EXPECT_OK(enqueue(t, kernel, GROUPED(8, 1), &event));
+        EXPECT(round % 2 || WITHIN(60, status_of(event) == CL_COMPLETE));
+        EXPECT_OK(clFinish(t->queue));
+        release_event(event);
+        FOR(i, 8)
+            EXPECT_EQ(seen[i], 8);
+    }
 }
 
 TEST(suggested_local_size_is_the_one_used_and_divides_the_range)

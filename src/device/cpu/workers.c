@@ -38,8 +38,12 @@ static void reset_after_fork(void)
     tasks = (struct task_list){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+static pthread_key_t self_key; /* a worker's struct worker */
+static bool has_self_key;
+
+__attribute__((constructor)) static void set_up(void)
 {
+    has_self_key = !pthread_key_create(&self_key, NULL);
     pthread_atfork(NULL, NULL, reset_after_fork);
 }
 
@@ -50,7 +54,8 @@ static bool has_unit(struct units units, cl_uint unit)
 
 cl_uint worker_current_place(struct units units)
 {
-    cl_uint unit = topology_current_unit();
+    const struct worker *self = has_self_key ? pthread_getspecific(self_key) : NULL;
+    cl_uint unit = self ? self - workers : topology_current_unit();
     return has_unit(units, unit) ? unit - units.first : 0;
 }
 
@@ -140,6 +145,8 @@ static void *worker_main(void *argument)
     struct worker *self = argument;
     cl_uint unit = self - workers;
     pthread_setname_np(pthread_self(), "charcl-worker");
+    if (has_self_key)
+        pthread_setspecific(self_key, self);
     (void)fesetenv(FE_DFL_ENV);
     for (;;) {
         while (spin_for_work(unit))
