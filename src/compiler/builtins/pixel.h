@@ -3,6 +3,8 @@
 #pragma once
 #include "compiler/builtins/generate.h"
 
+#pragma OPENCL FP_CONTRACT ON
+
 typedef const __global struct image_descriptor *image_ref;
 #define DESCRIPTOR(image) AS(image_ref, image)
 
