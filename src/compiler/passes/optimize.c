@@ -18,6 +18,7 @@ void optimize_item(struct lowering *lowering)
     } else {
         expand_for_lanes(lowering);
         run_llvm_on(lowering, lowering->item, "scalarizer<load-store>,sroa");
+        expand_for_lanes(lowering); /* the scalarizer splits a cast between vectors into casts of scalars */
     }
     run_llvm_on(lowering, lowering->item,
                 tuned ? COMBINE ",gvn<no-pre;no-load-pre>,simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE
