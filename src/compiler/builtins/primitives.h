@@ -16,6 +16,7 @@ PURE const __global struct box *__charcl_group(void);
 PURE uint __charcl_local_id(uint dim);
 PURE size_t __charcl_global_id(uint dim);
 PURE uint __charcl_local_linear_id(void);
+PURE uint __charcl_sub_group_lane(void);
 
 /* Constants by the time that the kernel is optimized. */
 PURE uint __charcl_sub_group_size(void);

@@ -52,8 +52,8 @@ static uint at_most_a_sub_group(uint items)
     return __builtin_elementwise_min(items, __charcl_sub_group_size());
 }
 
-BUILTIN uint get_sub_group_id(void) { return __charcl_local_linear_id() / __charcl_sub_group_size(); }
-BUILTIN uint get_sub_group_local_id(void) { return __charcl_local_linear_id() % __charcl_sub_group_size(); }
+BUILTIN uint get_sub_group_id(void) { return (__charcl_local_linear_id() - __charcl_sub_group_lane()) / __charcl_sub_group_size(); }
+BUILTIN uint get_sub_group_local_id(void) { return __charcl_sub_group_lane(); }
 BUILTIN uint get_num_sub_groups(void) { return sub_groups_for(items_in_group()); }
 BUILTIN uint get_enqueued_num_sub_groups(void) { return sub_groups_for(items_enqueued()); }
 BUILTIN uint get_max_sub_group_size(void) { return __charcl_sub_group_size(); }

@@ -157,6 +157,8 @@ static Value resolve_call(const struct ir *ir, Value call, void *context)
         return pick_dimension(ir, IS("local_id") ? r->local_id : r->global_id, ir_operand(call, 0));
     if (IS("local_linear_id"))
         return r->linear_id;
+    if (IS("sub_group_lane"))
+        return LLVMGetParam(lowering->item, ITEM_LANE); /* the tile is one sub-group */
     if (IS("sub_group_size"))
         return ir_const(type, lowering->kernel->sub_group_size);
     if (IS("large_ids"))

@@ -195,7 +195,7 @@ static void shape_parameters(struct analysis *a)
     bool rows = !a->lowering->linear, slices = rows && a->scope == WHOLE_GROUP;
     const struct shape shapes[ITEM_PARAMS] = {
         [ITEM_FRAME] = { .per_row = true },
-        [ITEM_LANE] = { .stride = 1, .from_local = true },
+        [ITEM_LANE] = { .stride = 1, .per_row = a->scope == WHOLE_GROUP, .from_local = true },
         [ITEM_X] = { .stride = 1, .from_local = true },
         [ITEM_Y] = { .per_row = rows, .from_local = true },
         [ITEM_Z] = { .per_row = slices },

@@ -30,6 +30,19 @@ static bool may_spin(const struct cfg *cfg)
     return false;
 }
 
+/* The large arguments that the kernel writes and never reads. */
+static uint32_t streamed_outputs(const struct lowering *lowering)
+{
+    uint32_t outputs = lowering->variant->disjoint ? lowering->variant->streamed : 0;
+    FOR_ALL_INSTS(inst, lowering->item) {
+        Value root = ir_address(inst) && ir_opcode(inst) != LLVMStore ? ir_root(lowering->ir, ir_address(inst)) : NULL;
+        int arg = root ? loaded_argument(lowering, root) : -1;
+        if (arg >= 0 && arg < MAX_SPECIALIZED_ARGS)
+            outputs &= ~(1u << arg);
+    }
+    return outputs;
+}
+
 void choose_tile(struct lowering *lowering)
 {
     const struct variant *variant = lowering->variant;
@@ -46,5 +59,6 @@ void choose_tile(struct lowering *lowering)
         lowering->tile.vectors = 2;
         lowering->tile.rows = variant->has_rows && !lowering->linear ? 2 : 1;
     }
+    lowering->streamed = streamed_outputs(lowering);
     remark(lowering, NULL, "width %u", lanes);
 }
