@@ -81,7 +81,7 @@ bool is_skipped_when_empty(const struct analysis *a, const struct node *node);
 bool guess_stride(const struct analysis *a, Value inst, int64_t *stride);
 bool is_worth_a_bet(const struct analysis *a, Value inst, enum past past);
 
-/* A load that carries this metadata reads a value that has this stride; see passes/barriers.c. */
+/* A load that carries this metadata reads a value that has this stride; see passes/regions.c. */
 #define STRIDE_METADATA "charcl.stride"
 
 /* operations.c: whether one vector instruction does for all lanes what `inst` does for one. */
