@@ -20,13 +20,13 @@ struct level {
 static const struct level levels[] = {
     { " x86-64-v4 avx512 skylake-avx512 cascadelake icelake-server sapphirerapids znver4 znver5 ",
       { "+avx512vl", "+avx512bw", "+avx512dq" },
-      { TRIPLE, "x86-64-v4", "+fast-gather,-prefer-256-bit", 512, 32, true, true, true, .sleef_isa = "avx512f" } },
+      { TRIPLE, "x86-64-v4", "+fast-gather,-prefer-256-bit", 512, 32, true, true, true, .sleef_isa = "avx512f", .rsqrt_estimate = "llvm.x86.avx512.rsqrt14.ps.512" } },
     { " x86-64-v3 avx2 haswell broadwell skylake alderlake znver1 znver2 znver3 ",
       { "+avx2", "+fma", "+f16c" },
-      { TRIPLE, "x86-64-v3", "+fast-gather", 256, 16, false, true, true, .sleef_isa = "avx2" } },
+      { TRIPLE, "x86-64-v3", "+fast-gather", 256, 16, false, true, true, .sleef_isa = "avx2", .rsqrt_estimate = "llvm.x86.avx.rsqrt.ps.256" } },
     { " x86-64-v2 sse4.2 nehalem westmere sandybridge ivybridge ",
       { "+sse4.2" },
-      { TRIPLE, "x86-64-v2", "", 128, 16, .sleef_isa = "sse4" } },
+      { TRIPLE, "x86-64-v2", "", 128, 16, .sleef_isa = "sse4", .rsqrt_estimate = "llvm.x86.sse.rsqrt.ps" } },
     { " x86-64 sse2 ", { 0 }, { TRIPLE, "x86-64", "", 128, 16, .sleef_isa = "sse2" } },
 };
 #elif defined(__aarch64__)

@@ -29,6 +29,9 @@ CONVERGENT void __charcl_barrier(void);
 /* SCRATCH_SIZE bytes of the group's local memory, the same at every call. */
 PURE __local void *__charcl_scratch(void);
 
+/* 1 / sqrt(x) to 11 bits; a denormal may count as zero. It is widened and lowered as SLEEF's functions are. */
+PURE float __charcl_rsqrt_estimate(float x);
+
 /* Two families of primitives are known by their prefix. Their parameters and results are scalars.
  *
  * sleef_NAME       A pure function that SLEEF has for vectors. The vectorizer turns a call into one of

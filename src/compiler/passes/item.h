@@ -38,6 +38,7 @@ struct kept_value {
 
 #define BARRIER_NAME "__charcl_barrier"
 #define LANES_PREFIX "__charcl_lanes_"
+#define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"
 #define SLEEF_PREFIX "sleef_"
 
 static inline unsigned tile_columns(struct tile tile)

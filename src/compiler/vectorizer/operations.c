@@ -43,7 +43,7 @@ bool has_vector_form(Value inst)
     case LLVMExtractElement:
     case LLVMInsertElement:  return LLVMIsAConstantInt(ir_operand(inst, ir_operand_count(inst) - 1));
     case LLVMCall:
-        if (ir_calls(inst, SLEEF_PREFIX) || ir_calls(inst, LANES_PREFIX))
+        if (ir_calls(inst, SLEEF_PREFIX) || ir_calls(inst, RSQRT_ESTIMATE_NAME) || ir_calls(inst, LANES_PREFIX))
             return true;
         return ir_calls(inst, "llvm.") && !ir_calls(inst, "llvm.powi") && ir_is_pure_call(inst) &&
                has_scalar_operands(inst) && vector_intrinsic_name(ir_name(ir_callee(inst)), 1, name);

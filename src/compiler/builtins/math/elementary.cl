@@ -37,9 +37,13 @@ FOR_VECTOR_TYPES(FOR_FLOAT_TYPES, BROADCAST_VS, fmin)
 #define DEFINE_FAST_QUOTIENTS(N, prefix) \
     BUILTIN float##N prefix##_divide(float##N x, float##N y) { return x / y; } \
     BUILTIN float##N prefix##_recip(float##N x) { return 1 / x; } \
-    BUILTIN float##N prefix##_sqrt(float##N x) { return SQRT(x); } \
-    BUILTIN float##N prefix##_rsqrt(float##N x) { return rsqrt(x); }
+    BUILTIN float##N prefix##_sqrt(float##N x) { return SQRT(x); }
 FOR_WIDTHS(DEFINE_QUOTIENTS)
+
+BUILTIN float native_rsqrt(float x) { return __charcl_rsqrt_estimate(x); }
+BUILTIN float half_rsqrt(float x) { return __charcl_rsqrt_estimate(x); }
+BY_COMPONENTS_1(float, native_rsqrt, float)
+BY_COMPONENTS_1(float, half_rsqrt, float)
 
 /* Numbers of one sign are in the order of their bits. */
 #define DEFINE_NEXTAFTER(T) \
