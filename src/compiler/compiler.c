@@ -26,7 +26,10 @@ struct build {
 static bool read_options(struct job *job, struct build *build)
 {
     const char *extra = build->request ? getenv("CHARCL_BUILD_OPTIONS") : NULL;
-    build->option_text = job_format(job, "%s %s", build->option_text ? build->option_text : "", extra ? extra : "");
+    if (!build->option_text)
+        build->option_text = "";
+    if (extra)
+        build->option_text = job_format(job, "%s\n%s", build->option_text, extra);
     return options_parse(&job->arena, &build->options, build->option_text,
                          build->request ? FOR_COMPILER : FOR_LINKER) ||
            job_error(job, "%s '%s'", build->options.error, build->options.culprit);

@@ -46,7 +46,7 @@ TEST(source_past_its_limit_is_refused)
 {
     expect_refusal(t, repeated(t, "", "                ", (2 << 20) + 1, ""), "limit of 32 MiB");
     expect_refusal(t, repeated(t, "int f(int x) { return ", "~", 49000, "x; }"), "nested too deeply");
-    expect_refusal(t, repeated(t, "int f(int x) { ", "if (x) ", 49000, "x++; }"), "nested too deeply");
+    expect_refusal(t, repeated(t, "int f(int x) { return x", "&&x", 5001, "; }"), "5,000 comparisons");
     expect_refusal(t, repeated(t, "int f(int x) { return x", "+x", 60000, "; }"), "50,000 operators");
     expect_refusal(t, repeated(t, "int f(int x) { return x", ",x", 60000, "; }"), "50,000 operators");
     expect_refusal(t, repeated(t, "#if ", "!", 1000000, "1\n#endif"), "nested too deeply");
@@ -67,5 +67,8 @@ TEST(exponential_growth_is_refused)
         macros = text(t, "%s#define M%d M%d M%d\n", macros, i, i - 1, i - 1);
     }
     expect_refusal(t, text(t, "%s" STORES("f80(0)"), calls), "once its calls are inlined");
-    expect_refusal(t, text(t, "%s#if M80\n#endif", macros), "16,777,216 tokens");
+    expect_refusal(t, text(t, "%s#if M80\n#endif", macros), "one use of a macro");
+    expect_refusal(t, text(t, "%s#undef M0\n#define M0 ;\nM80", macros), "16,777,216 tokens");
+    const char *pastes = repeated(t, "#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\n", "TWICE(", 40, "a");
+    expect_refusal(t, repeated(t, pastes, ")", 40, ""), "one use of a macro");
 }

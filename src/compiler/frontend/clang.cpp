@@ -1,5 +1,6 @@
 #include "compiler/frontend/clang.h"
 
+#include <clang/Basic/OperatorPrecedence.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -47,7 +48,7 @@ class LimitWatcher
 {
     Preprocessor &preprocessor;
     const char *stack_base = static_cast<const char *>(__builtin_frame_address(0));
-    unsigned tokens = 0, parsed_tokens = 0, operators = 0, initializer_depth = 0;
+    unsigned tokens = 0, macro_tokens = 0, parsed_tokens = 0, operators = 0, tests = 0, initializer_depth = 0;
     bool after_equals = false, ended = false;
 
     void count_operators(const Token &token)
@@ -57,9 +58,12 @@ class LimitWatcher
         else if (token.is(tok::r_brace) && initializer_depth)
             initializer_depth--;
         else if (token.isOneOf(tok::semi, tok::r_brace) || (token.is(tok::comma) && initializer_depth))
-            operators = 0;
+            operators = tests = 0;
         else if (tok::getPunctuatorSpelling(token.getKind()) && !token.isOneOf(tok::r_paren, tok::r_square))
             operators++;
+        prec::Level level = getBinOpPrecedence(token.getKind(), true, false);
+        tests += (level >= prec::Assignment && level <= prec::LogicalAnd) || level == prec::Equality ||
+                 level == prec::Relational;
         after_equals = token.is(tok::equal);
     }
 
@@ -67,6 +71,10 @@ class LimitWatcher
     {
         if (tokens > MAX_TOKENS)
             return "the source expands to more than the limit of 16,777,216 tokens";
+        if (macro_tokens > MAX_MACRO_TOKENS)
+            return "one use of a macro takes more than the limit of 2,097,152 tokens";
+        if (tests > MAX_STATEMENT_TESTS)
+            return "this statement has more than the limit of 5,000 comparisons, logical operators and assignments";
         if (operators > MAX_STATEMENT_OPERATORS)
             return "this statement has more than the limit of 50,000 operators";
         if (stack_base - static_cast<const char *>(__builtin_frame_address(0)) > MAX_PARSER_STACK)
@@ -83,7 +91,9 @@ class LimitWatcher
     {
         bool for_parser = preprocessor.getTokenCount() != parsed_tokens;
         parsed_tokens = preprocessor.getTokenCount();
-        tokens++;
+        unsigned weight = token.isAnnotation() ? 1 : 1 + token.getLength() / 32; /* ## and # make long ones */
+        tokens += weight;
+        macro_tokens = for_parser ? 0 : macro_tokens + weight;
         if (for_parser)
             count_operators(token);
         if (const char *limit = ended ? nullptr : broken_limit()) {
@@ -152,6 +162,8 @@ std::unique_ptr<llvm::Module> emit(CompilerInstance &clang, llvm::LLVMContext *c
     EmitLLVMOnlyAction action(context);
     if (!action.BeginSourceFile(clang, FrontendInputFile(source, clang.getFrontendOpts().DashX)))
         return nullptr;
+    /* Clang's own would crash or print on request. */
+    clang.getPreprocessor().AddPragmaHandler("clang", new EmptyPragmaHandler("__debug"));
     clang.getPreprocessor().setPreprocessToken(true);
     clang.getPreprocessor().setTokenWatcher(LimitWatcher(clang.getPreprocessor()));
     llvm::consumeError(action.Execute());

@@ -11,7 +11,9 @@ extern "C" {
 enum {
     MAX_SOURCE_SIZE = 32 << 20,      /* of the source, and of each file that it includes */
     MAX_TOKENS = 1 << 24,            /* those that macros read and make included */
+    MAX_MACRO_TOKENS = 1 << 21,      /* those of them that go into one use of a macro */
     MAX_STATEMENT_OPERATORS = 50000, /* an element of an initializer counts as a statement */
+    MAX_STATEMENT_TESTS = 5000,      /* comparisons, logical operators and assignments, on which Clang is quadratic */
     MAX_PARSER_STACK = 32 << 20,
 };
 

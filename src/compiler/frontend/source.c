@@ -24,7 +24,7 @@ static const char *const common_args[] = {
     "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
     DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
     "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER,
-    "-cl-kernel-arg-info", "-discard-value-names", "-disable-pragma-debug-crash", "-ferror-limit", "20",
+    "-cl-kernel-arg-info", "-discard-value-names", "-ferror-limit", "20",
     /* Older compilers took these, and programs in use rely on it. */
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
 };

@@ -1,6 +1,7 @@
 /* charcl-cc: compiles a kernel file without a host program. docs/charcl-cc.1 is its manual. */
 #include "compiler/compiler.h"
 
+#include <ctype.h>
 #include <err.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -39,15 +40,12 @@ static _Noreturn void usage_error(const char *message, const char *culprit)
     errx(EXIT_USAGE, "%s%s\nTry 'charcl-cc --help'.", message, culprit);
 }
 
-/* Quoted, so that it stays one word whatever it holds. */
+/* Escaped, so that it stays one word. A line break ends it, since a final backslash would protect a blank. */
 static void add_build_option(FILE *options, const char *word)
 {
-    for (fputc(' ', options); *word; word++) {
-        if (*word == '"')
-            fputs("\\\"", options);
-        else
-            fprintf(options, *word == '\\' ? "%c\"\"" : "\"%c\"", *word);
-    }
+    for (; *word; word++)
+        fprintf(options, strchr("\" ", *word) ? "\\%c" : isspace((unsigned char)*word) ? "\"%c\"" : "%c", *word);
+    fputc('\n', options);
 }
 
 static void show(struct command_line *line, enum view view, const char *stage)
