@@ -11,9 +11,9 @@ struct target {
     bool has_mask_registers;
     bool has_masked_memory; /* masked loads and stores of 32- and 64-bit elements */
     bool has_fma;
-    size_t cache_size;     /* of the last level */
+    size_t cache_size;          /* of the last level */
     const char *rsqrt_estimate; /* an intrinsic on whole vectors of floats, good to 11 bits, or NULL */
-    const char *sleef_isa; /* the suffix of SLEEF's functions on vectors of vector_bits */
+    const char *sleef_isa;      /* the suffix of SLEEF's functions on vectors of vector_bits */
 };
 
 /* The host's CPU, or the lesser one that CHARCL_CPU names. */

@@ -19,7 +19,7 @@ static inline bool is_private(const void *p)
 /* Clang turns to_global and its like into calls of these. */
 __global void *__to_global(void *p)
 {
-    return (__global void *)(is_local(p) | is_private(p) ? NULL : p);
+    return (__global void *)((is_local(p) | is_private(p)) ? NULL : p);
 }
 
 __local void *__to_local(void *p)

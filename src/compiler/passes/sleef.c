@@ -64,8 +64,8 @@ static Value estimate_rsqrt(const struct ir *ir, const struct target *target, Va
 {
     const char *name = target->rsqrt_estimate;
     if (name)
-        return call_in_pieces(ir, call,
-                              LLVMGetIntrinsicDeclaration(ir->module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0));
+        return call_in_pieces(
+            ir, call, LLVMGetIntrinsicDeclaration(ir->module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0));
     Type type = LLVMTypeOf(call);
     Value root = ir_intrinsic(ir, "llvm.sqrt", TYPES(type), VALUES(ir_operand(call, 0)));
     return LLVMBuildFDiv(ir->b, LLVMConstReal(type, 1), root, "");
@@ -81,8 +81,9 @@ void lower_sleef_calls(struct lowering *lowering)
         struct list calls = ir_users(ir, function);
         FOR_EACH(Value, call, calls) {
             ir_before(ir, call);
-            ir_replace(call, is_estimate ? estimate_rsqrt(ir, lowering->target, call)
-                                         : call_in_pieces(ir, call, declare_entry_point(ir, lowering->target, function)));
+            ir_replace(call, is_estimate
+                                 ? estimate_rsqrt(ir, lowering->target, call)
+                                 : call_in_pieces(ir, call, declare_entry_point(ir, lowering->target, function)));
         }
         LLVMDeleteFunction(function);
     }
