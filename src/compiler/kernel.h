@@ -43,6 +43,7 @@ struct launch_facts {
     const struct ndrange *range;
     const void *args;
     const struct extent *extents; /* one for each argument */
+    uint32_t compute_units;
 };
 
 struct code_layout {

@@ -8,11 +8,18 @@
 
 enum { MAX_SPECIALIZED_ARGS = 32 };
 
-/* What any code must know of a launch. Its rows are those of a group or, if it ignores groups, of the range. */
+/* How well the rows of a group, or of a whole range, fill vectors. */
+enum rows {
+    LONG_ROWS,
+    RAGGED_ROWS, /* there are several, and sub-groups straddle them */
+    SHORT_ROWS,  /* there are several, of half a vector at most */
+    FEW_ITEMS,   /* all together are too few for vectors */
+};
+
+/* What any code must know of a launch. */
 struct geometry {
-    bool short_rows;  /* there are several, of half a vector at most */
-    bool ragged_rows; /* there are several, and sub-groups straddle them */
-    bool large_ids;   /* a global id or size may not fit an int */
+    enum rows of_groups, of_range; /* the second counts for code that ignores groups, else the first */
+    uint32_t large_ids;            /* whether a global id or size may not fit an int */
 };
 
 /* What one compilation of a kernel may assume. Plain bytes, zeroed before use: equal bytes mean equal code. */
@@ -72,6 +79,8 @@ struct lowering {
     struct list regions;   /* struct region: its parts between barriers */
     unsigned uniform_size; /* bytes that regions hand on once for the whole group */
     uint32_t streamed;     /* bit i: stores to argument i go around the cache */
+    enum rows rows;
+    const char *scalar_because; /* NULL if it is vectorized */
     bool uses_sub_groups;
     bool linear;          /* lanes follow linear local ids, not rows */
     bool private_escapes; /* a pointer to private memory may be kept in memory */

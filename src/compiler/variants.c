@@ -11,6 +11,7 @@
 enum {
     HOT_NANOSECONDS = 8 * 1000 * 1000,
     MOST_SPECIALIZED = 6, /* later tuned variants assume no values */
+    FEW_IN_A_GROUP = 2,
     RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64),
 };
 
@@ -132,19 +133,35 @@ static bool has_uniform_groups(const struct ndrange *range)
     return true;
 }
 
-static struct geometry geometry_of(const struct kernel_description *kernel, const struct ndrange *range,
-                                   bool ignores_groups)
+static enum rows rows_of_groups(const struct ndrange *range, unsigned lanes)
 {
-    const abi_u64 *size = ignores_groups ? range->global_size : range->local_size;
-    bool several_rows = size[1] > 1 || size[2] > 1;
-    bool whole_rows = !((range->local_size[0] | range->global_size[0]) & (kernel->sub_group_size - 1));
-    struct geometry geometry = {
-        .short_rows = several_rows && 2 * size[0] <= kernel->sub_group_size,
-        .ragged_rows = several_rows && !whole_rows && !ignores_groups,
-    };
+    const abi_u64 *size = range->local_size;
+    if (size[0] * size[1] * size[2] <= FEW_IN_A_GROUP)
+        return FEW_ITEMS;
+    if (size[1] * size[2] == 1)
+        return LONG_ROWS;
+    return 2 * size[0] <= lanes                              ? SHORT_ROWS
+           : (size[0] | range->global_size[0]) & (lanes - 1) ? RAGGED_ROWS
+                                                             : LONG_ROWS;
+}
+
+/* Programs written for CPUs often give each core one work-item, with a long loop. */
+static enum rows rows_of_range(const struct launch_facts *facts, unsigned lanes)
+{
+    const abi_u64 *size = facts->range->global_size;
+    if (size[0] * size[1] * size[2] <= FEW_IN_A_GROUP * facts->compute_units)
+        return FEW_ITEMS;
+    return size[1] * size[2] > 1 && 2 * size[0] <= lanes ? SHORT_ROWS : LONG_ROWS;
+}
+
+static struct geometry geometry_of(const struct kernel_description *kernel, const struct launch_facts *facts)
+{
+    const struct ndrange *range = facts->range;
+    abi_u64 bits = 0;
     FOR(d, 3)
-        geometry.large_ids |= (range->offset[d] | range->global_size[d]) >= 1 << 30;
-    return geometry;
+        bits |= range->offset[d] | range->global_size[d];
+    return (struct geometry){ rows_of_groups(range, kernel->sub_group_size),
+                              rows_of_range(facts, kernel->sub_group_size), bits >= 1 << 30 };
 }
 
 /* The known values of `variant` that this launch does not share. */
@@ -167,11 +184,11 @@ static uint32_t changed_range(const struct variant *variant, const struct ndrang
 static bool fits(const struct variants *variants, const struct entry *entry, const struct launch_facts *facts)
 {
     const struct variant *variant = &entry->variant;
-    bool ignores_groups = entry->code.layout.ignores_groups;
-    struct geometry geometry = geometry_of(variants->kernel, facts->range, ignores_groups);
-    if (memcmp(&geometry, &variant->geometry, sizeof geometry) != 0)
-        return false;
-    return !changed_args(variants, variant, facts->args) && !changed_range(variant, facts->range) &&
+    struct geometry geometry = geometry_of(variants->kernel, facts);
+    bool rows_fit = entry->code.layout.ignores_groups ? geometry.of_range == variant->geometry.of_range
+                                                      : geometry.of_groups == variant->geometry.of_groups;
+    return rows_fit && geometry.large_ids == variant->geometry.large_ids &&
+           !changed_args(variants, variant, facts->args) && !changed_range(variant, facts->range) &&
            (!variant->uniform_groups || has_uniform_groups(facts->range)) &&
            (!variant->disjoint || are_disjoint(facts->extents, variants->kernel->arg_count));
 }
@@ -198,11 +215,11 @@ static const struct kernel_code *add(struct variants *variants, const struct var
     return &entry->code;
 }
 
-static void start_variant(struct variant *variant, const struct variants *variants, const struct ndrange *range)
+static void start_variant(struct variant *variant, const struct variants *variants, const struct launch_facts *facts)
 {
     memset(variant, 0, sizeof *variant);
     variant->width = settings.width;
-    variant->geometry = geometry_of(variants->kernel, range, variants->ignores_groups);
+    variant->geometry = geometry_of(variants->kernel, facts);
 }
 
 static const struct kernel_code *plain_code(struct variants *variants, const struct launch_facts *facts)
@@ -211,7 +228,7 @@ static const struct kernel_code *plain_code(struct variants *variants, const str
     if (code)
         return code;
     struct variant variant;
-    start_variant(&variant, variants, facts->range);
+    start_variant(&variant, variants, facts);
     code = add(variants, &variant);
     if (code || variant.width)
         return code;
@@ -254,7 +271,7 @@ static const struct kernel_code *tuned_code(struct variants *variants, const str
 {
     const struct variant *steady = &variants->steady;
     struct variant variant;
-    start_variant(&variant, variants, facts->range);
+    start_variant(&variant, variants, facts);
     variant.tuned = true;
     variant.has_rows = facts->range->global_size[1] > 1;
     variant.streamed = streamed_args(variants->kernel, facts->extents);

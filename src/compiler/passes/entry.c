@@ -163,6 +163,8 @@ static void finish_layout(struct lowering *lowering)
     reserve_private(lowering, 0, columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / columns : 1); /* aligns each frame */
     lowering->layout.tile[0] = columns;
     lowering->layout.tile[1] = lowering->tile.rows;
+    if (lowering->linear && lowering->layout.ignores_groups && columns < lowering->kernel->sub_group_size)
+        lowering->layout.tile[0] = lowering->kernel->sub_group_size; /* keeps short rows whole */
 }
 
 void make_entry(struct lowering *lowering)

@@ -143,7 +143,8 @@ static void choose_layout(struct lowering *lowering)
     FOR(i, COUNT(of_groups))
         sees_groups |= is_used(ir, of_groups[i]);
     lowering->layout.ignores_groups = !sees_groups;
-    lowering->linear = geometry->short_rows || (geometry->ragged_rows && lowering->uses_sub_groups);
+    lowering->rows = sees_groups ? geometry->of_groups : geometry->of_range;
+    lowering->linear = lowering->uses_sub_groups ? lowering->rows != LONG_ROWS : lowering->rows == SHORT_ROWS;
 }
 
 static Value argument(const struct lowering *lowering, Value kernel, unsigned index)

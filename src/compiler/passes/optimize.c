@@ -13,9 +13,8 @@ void optimize_item(struct lowering *lowering)
                         ",sccp,simplifycfg,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),"
                         "simplifycfg," COMBINE ",loop(indvars,loop-deletion,loop-unroll-full),sroa,early-cse<memssa>"
                       : "early-cse,simplifycfg," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm)");
-    if (keeps_short_vectors(lowering)) {
-        lowering->tile.lanes = 1;
-    } else {
+    lowering->scalar_because = reason_to_keep_short_vectors(lowering);
+    if (!lowering->scalar_because) {
         expand_for_lanes(lowering);
         run_llvm_on(lowering, lowering->item, "scalarizer<load-store>,sroa");
         expand_for_lanes(lowering); /* the scalarizer splits a cast between vectors into casts of scalars */

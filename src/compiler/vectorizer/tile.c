@@ -1,12 +1,19 @@
 /* The cost model: how many work-items run at once. */
-#include "compiler/vectorizer/analysis.h"
+#include "compiler/vectorizer/survey.h"
 
-enum { LARGEST_VECTORIZED_PRIVATE = 1 << 20 };
+#include <sys/param.h>
 
-bool keeps_short_vectors(const struct lowering *lowering)
-{
-    return lowering->variant->width == 1 && !lowering->uses_sub_groups;
-}
+enum {
+    LARGEST_VECTORIZED_PRIVATE = 1 << 20,
+    NARROWEST_VECTOR = 4,
+    MOST_IN_FLIGHT = 8,
+    CODE_BUDGET = 1200,     /* instructions in a tile: about what a core keeps decoded */
+    DIVERGENT_BUDGET = 192, /* past this, idle lanes cost more than latency does */
+    TINY_KERNEL = 12,
+    TEMPORARIES = 5,   /* registers that all vectors in flight can share */
+    FEWEST_ACROSS = 8, /* tiles in a row of the range: those at its edges tend to lose their bets */
+    FEWEST_TILES = 16, /* in a range, for the threads to share */
+};
 
 static uint64_t private_bytes(const struct lowering *lowering)
 {
@@ -30,6 +37,97 @@ static bool may_spin(const struct cfg *cfg)
     return false;
 }
 
+static const char *reason_to_stay_scalar(const struct analysis *a, const struct survey *survey)
+{
+    if (may_spin(&a->cfg))
+        return "a loop may wait for another work-item's atomic operation";
+    if (private_bytes(a->lowering) > LARGEST_VECTORIZED_PRIVATE)
+        return "its private variables are too large";
+    if (!a->lowering->variant->width && survey->scalar_cost < 0.85 * survey->vector_cost)
+        return "gathers and scatters would cost more than vectors save";
+    return NULL;
+}
+
+/* The work-items along a dimension that a tile can hope to cover; zero if that is unknown. */
+static uint64_t extent_of(const struct lowering *lowering, unsigned dim)
+{
+    uint64_t size;
+    if (!lowering->layout.ignores_groups)
+        return known_box_field(lowering, offsetof(struct ndrange, local_size[dim]), &size) ? size : 0;
+    return known_box_field(lowering, offsetof(struct ndrange, global_size[dim]), &size) ? size : 0;
+}
+
+static uint64_t row_length(const struct lowering *lowering)
+{
+    return extent_of(lowering, 0) * (lowering->linear ? extent_of(lowering, 1) * extent_of(lowering, 2) : 1);
+}
+
+/* The most steps, up to a power of two, that leave little of the extent to the slower code for single vectors. */
+static unsigned steps_within(uint64_t extent, unsigned step, unsigned most)
+{
+    unsigned steps = most;
+    while (steps > 1 && (extent < (uint64_t)steps * step || extent % ((uint64_t)steps * step) > extent / 8))
+        steps /= 2;
+    return steps;
+}
+
+/* Enough to hide latencies and share the scalar work, but no more than registers and caches hold. */
+static unsigned vectors_in_flight(const struct lowering *lowering, const struct survey *survey)
+{
+    const struct hot_part *hot = &survey->hot;
+    unsigned copies = hot->diverges ? 4 : MOST_IN_FLIGHT;
+    if (!hot->loop)
+        copies = hot->gathers ? 1 : survey->size <= TINY_KERNEL ? 4 : 2;
+    else if (hot->streams && !hot->diverges && !lowering->variant->has_rows)
+        copies = MAX_COPIES; /* each pass jumps far ahead, so it should take many cache lines */
+    else if (hot->gathers)
+        copies = 1;
+    unsigned registers = hot->registers + (hot->diverges && !lowering->target->has_mask_registers);
+    while (copies > 1 &&
+           (copies * survey->size > CODE_BUDGET || (hot->diverges && copies * hot->size > DIVERGENT_BUDGET) ||
+            copies * registers + TEMPORARIES > lowering->target->vector_registers))
+        copies /= 2;
+
+    uint64_t items = extent_of(lowering, 0) * extent_of(lowering, 1) * extent_of(lowering, 2);
+    while (copies > 1 && lowering->layout.ignores_groups && items &&
+           items < (uint64_t)FEWEST_TILES * copies * lowering->tile.lanes)
+        copies /= 2;
+    return copies;
+}
+
+/* Long rows suit streams of data. Several rows suit shared loads, and branches, on which near neighbours agree. */
+static struct tile arrange(const struct lowering *lowering, const struct survey *survey, unsigned copies)
+{
+    struct tile tile = { lowering->tile.lanes, 1, 1 };
+    uint64_t width = row_length(lowering), height = lowering->linear ? 1 : extent_of(lowering, 1);
+    bool is_large = lowering->layout.ignores_groups; /* as far as we can tell, where a size changes */
+    width = width ? width : is_large ? 2 * tile.lanes : tile.lanes;
+    height = height ? height : is_large && lowering->variant->has_rows ? MAX_ROWS : 1;
+
+    if (survey->hot.diverges || survey->hot.shares_loads)
+        tile.rows = steps_within(height, 1, MIN(copies, 4));
+    tile.vectors = steps_within(width, tile.lanes, copies / tile.rows);
+    uint64_t across;
+    if (!lowering->linear && known_box_field(lowering, offsetof(struct ndrange, global_size[0]), &across))
+        while (tile.vectors > 1 && FEWEST_ACROSS * tile_columns(tile) > across)
+            tile.vectors /= 2;
+    if (!survey->hot.streams || survey->hot.shares_loads) /* each row is one more stream for the prefetcher */
+        tile.rows = steps_within(height, 1, MIN(copies / tile.vectors, MAX_ROWS));
+    return tile;
+}
+
+static unsigned widest_lanes(const struct lowering *lowering)
+{
+    if (lowering->uses_sub_groups)
+        return lowering->kernel->sub_group_size;
+    if (lowering->variant->width)
+        return lowering->variant->width;
+    unsigned lanes = lowering->target->vector_bits / 32;
+    while (lanes > NARROWEST_VECTOR && row_length(lowering) && row_length(lowering) <= lanes / 2)
+        lanes /= 2;
+    return lanes;
+}
+
 /* The large arguments that the kernel writes and never reads. */
 static uint32_t streamed_outputs(const struct lowering *lowering)
 {
@@ -43,22 +141,31 @@ static uint32_t streamed_outputs(const struct lowering *lowering)
     return outputs;
 }
 
+static void choose_vectors(struct lowering *lowering)
+{
+    bool has_rows = lowering->variant->has_rows && !lowering->linear;
+    lowering->tile = (struct tile){ widest_lanes(lowering), 1, has_rows ? 2 : 1 };
+    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    struct analysis analysis = analyse(lowering, lowering->item, WHOLE_TILE);
+    struct survey survey = survey_kernel(&analysis);
+    lowering->tile.rows = 1;
+    if (lowering->uses_sub_groups)
+        return;
+    lowering->scalar_because = reason_to_stay_scalar(&analysis, &survey);
+    if (lowering->variant->tuned && !lowering->scalar_because)
+        lowering->tile = arrange(lowering, &survey, vectors_in_flight(lowering, &survey));
+}
+
 void choose_tile(struct lowering *lowering)
 {
-    const struct variant *variant = lowering->variant;
-    bool is_scalar = lowering->tile.lanes == 1;
-    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
-    struct cfg cfg = cfg_build(lowering->ir, lowering->item);
-    unsigned lanes = variant->width ? variant->width : lowering->target->vector_bits / 32;
-    if (lowering->uses_sub_groups)
-        lanes = lowering->kernel->sub_group_size;
-    else if (is_scalar || may_spin(&cfg) || private_bytes(lowering) > LARGEST_VECTORIZED_PRIVATE)
-        lanes = 1;
-    lowering->tile = (struct tile){ lanes, 1, 1 };
-    if (variant->tuned && lanes > 1 && !lowering->uses_sub_groups) {
-        lowering->tile.vectors = 2;
-        lowering->tile.rows = variant->has_rows && !lowering->linear ? 2 : 1;
+    if (!lowering->scalar_because)
+        choose_vectors(lowering);
+    struct tile *tile = &lowering->tile;
+    if (lowering->scalar_because) {
+        *tile = (struct tile){ 1, 1, 1 };
+        remark(lowering, NULL, "width 1: %s", lowering->scalar_because);
+    } else {
+        remark(lowering, NULL, "width %u, with %u in flight", tile->lanes, tile->vectors * tile->rows);
     }
     lowering->streamed = streamed_outputs(lowering);
-    remark(lowering, NULL, "width %u", lanes);
 }

@@ -14,5 +14,5 @@
 
 enum { MAX_ROWS = 8, MAX_COPIES = 16 };
 
-/* Whether the kernel should run one work-item at a time, on its own vector types. */
-bool keeps_short_vectors(const struct lowering *lowering);
+/* Why the kernel should run one work-item at a time, on its own vector types; NULL if it should not. */
+const char *reason_to_keep_short_vectors(struct lowering *lowering);

@@ -223,7 +223,7 @@ cl_int launch_run_command(cl_event event, const struct launch_command *cmd)
         .event = event,
         .command = cmd,
         .kernel = cmd->kernel->description,
-        .facts = { &cmd->range, cmd->arguments->block, cmd->arguments->extents },
+        .facts = { &cmd->range, cmd->arguments->block, cmd->arguments->extents, event->queue->device->units.count },
         .local_args_size = cmd->arguments->padded_local_size,
         .item_time = &cmd->kernel->item_time,
     };

@@ -1,0 +1,77 @@
+/* Decides, while a kernel's own vector types are still whole, whether it should keep them and run one work-item at
+ * a time. Lanes of work-items have to transpose each such vector that they load or store. */
+#include "compiler/ir/cfg.h"
+#include "compiler/vectorizer/vectorizer.h"
+
+enum { PASSES_PER_LOOP = 16, TRANSPOSED_COMPONENT = 6 };
+#define UNHIDDEN_LATENCY 1.5
+
+static Type worked_type(Value inst)
+{
+    return ir_is_plain_access(inst) ? ir_access_type(inst) : LLVMTypeOf(inst);
+}
+
+static bool only_moves_components(Value inst)
+{
+    return ir_opcode(inst) == LLVMShuffleVector || ir_opcode(inst) == LLVMExtractElement ||
+           ir_opcode(inst) == LLVMInsertElement;
+}
+
+/* For a vector's worth of work-items. */
+static double widened_cost(const struct lowering *lowering, Value inst)
+{
+    Type type = worked_type(inst);
+    if (!ir_is_vector(type) || only_moves_components(inst))
+        return !only_moves_components(inst);
+    double registers = ir_size(lowering->ir, type) / 4.0;
+    if (!ir_is_plain_access(inst))
+        return registers > ir_part_count(type) ? registers : ir_part_count(type);
+    Value root = ir_root(lowering->ir, ir_address(inst));
+    return root && ir_opcode(root) == LLVMAlloca ? ir_part_count(type) : registers * TRANSPOSED_COMPONENT;
+}
+
+static double whole_cost(const struct lowering *lowering, Value inst)
+{
+    unsigned bytes = lowering->target->vector_bits / 8, lanes = bytes / 4;
+    Type type = worked_type(inst);
+    if (!ir_is_vector(type))
+        return lanes * 0.6;
+    unsigned registers = (ir_size(lowering->ir, type) + bytes - 1) / bytes;
+    return lanes * registers * UNHIDDEN_LATENCY;
+}
+
+static bool has_wide_vectors(const struct lowering *lowering)
+{
+    FOR_ALL_INSTS(inst, lowering->item)
+        if (ir_is_vector(worked_type(inst)) &&
+            ir_size(lowering->ir, worked_type(inst)) * 16 >= lowering->target->vector_bits)
+            return true;
+    return false;
+}
+
+static bool is_cheaper_whole(struct lowering *lowering)
+{
+    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    struct cfg cfg = cfg_build(lowering->ir, lowering->item);
+    double saved = 0;
+    FOR(i, cfg.count - 1) {
+        double passes = 1;
+        for (const struct loop *loop = cfg.nodes[i]->loop; loop; loop = loop->parent)
+            passes *= PASSES_PER_LOOP;
+        FOR_INSTS(inst, cfg.nodes[i]->block)
+            if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
+                saved += passes * (widened_cost(lowering, inst) - whole_cost(lowering, inst));
+    }
+    return saved > 0;
+}
+
+const char *reason_to_keep_short_vectors(struct lowering *lowering)
+{
+    if (lowering->uses_sub_groups)
+        return NULL;
+    if (lowering->variant->width)
+        return lowering->variant->width == 1 ? "that width was asked for" : NULL;
+    if (lowering->rows == FEW_ITEMS)
+        return "there are too few work-items to fill a vector";
+    return has_wide_vectors(lowering) && is_cheaper_whole(lowering) ? "its own vectors fill the registers" : NULL;
+}

@@ -1,0 +1,23 @@
+/* What the cost model knows of a kernel. Costs are in half cycles, with each loop counted as many passes. */
+#pragma once
+#include "compiler/vectorizer/analysis.h"
+
+/* The loop that takes the most time, with the loops inside it; or the whole kernel, if it has none. */
+struct hot_part {
+    const struct loop *loop;
+    unsigned size;      /* vector instructions */
+    unsigned registers; /* vectors that live through it */
+    bool diverges;      /* lanes leave it at different times, for reasons that no bet covers */
+    bool shares_loads;  /* the rows of a tile would load the same vectors */
+    bool streams;       /* it loads whole vectors from a buffer */
+    bool gathers;       /* most of its time goes to work done lane by lane */
+};
+
+struct survey {
+    double scalar_cost, vector_cost; /* of as many work-items as a vector has lanes */
+    unsigned size;                   /* vector instructions */
+    struct hot_part hot;
+};
+
+/* Takes the item function, with its private variables still allocas. */
+struct survey survey_kernel(const struct analysis *analysis);
