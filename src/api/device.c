@@ -43,7 +43,8 @@ static cl_int check_partition(struct partition *partition, cl_device_id device)
     if (list[0] == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN)
         return check_domain(partition, device);
     REQUIRE(list[0] == CL_DEVICE_PARTITION_EQUALLY && list[1] > 0 && !list[2], CL_INVALID_VALUE);
-    REQUIRE(list[1] <= device->units.count, CL_DEVICE_PARTITION_FAILED);
+    REQUIRE(list[1] <= device->units.count, CL_INVALID_DEVICE_PARTITION_COUNT);
+    REQUIRE(list[1] < device->units.count, CL_DEVICE_PARTITION_FAILED); /* parts are smaller than the whole */
     return CL_SUCCESS;
 }
 

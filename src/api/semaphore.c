@@ -106,3 +106,14 @@ cl_int clGetSemaphoreInfoKHR(cl_semaphore_khr semaphore, cl_semaphore_info_khr n
     default:                                  return info_unknown(name);
     }
 }
+
+/* Of cl_khr_external_semaphore, which we lack. Programs look it up with the rest, and give up if it is missing. */
+cl_int clGetSemaphoreHandleForTypeKHR(cl_semaphore_khr semaphore, cl_device_id device,
+                                      cl_external_semaphore_handle_type_khr type, size_t size, void *handle,
+                                      size_t *size_ret)
+{
+    (void)type, (void)size, (void)handle, (void)size_ret;
+    REQUIRE(is_semaphore(semaphore), CL_INVALID_SEMAPHORE_KHR);
+    REQUIRE(device == semaphore->device, CL_INVALID_DEVICE);
+    return CL_INVALID_VALUE; /* no semaphore is created with a type of handle to export */
+}

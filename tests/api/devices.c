@@ -119,6 +119,8 @@ PROCESS_TEST(partitions_follow_the_topology)
     EXPECT_EQ(clCreateSubDevices(node, HOW(CL_DEVICE_PARTITION_BY_COUNTS, 4, 5, 0), 0, NULL, &count),
               CL_INVALID_DEVICE_PARTITION_COUNT);
     EXPECT_EQ(clCreateSubDevices(node, HOW(CL_DEVICE_PARTITION_EQUALLY, 9), 0, NULL, &count),
+              CL_INVALID_DEVICE_PARTITION_COUNT);
+    EXPECT_EQ(clCreateSubDevices(node, HOW(CL_DEVICE_PARTITION_EQUALLY, 8), 0, NULL, &count),
               CL_DEVICE_PARTITION_FAILED);
     EXPECT_EQ(clCreateSubDevices(node, HOW(CL_DEVICE_PARTITION_EQUALLY, 2), 3, &cache, &count), CL_INVALID_VALUE);
 }

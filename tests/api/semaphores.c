@@ -65,3 +65,13 @@ TEST(bad_semaphores_are_refused)
     EXPECT_EQ(signal(t->queue, 0, NULL, NULL, 0, NULL, NULL), CL_INVALID_VALUE);
     EXPECT_EQ(signal(t->queue, 1, (cl_semaphore_khr *)&t->queue, NULL, 0, NULL, NULL), CL_INVALID_SEMAPHORE_KHR);
 }
+
+TEST(no_handle_can_be_exported)
+{
+    __auto_type export = EXTENSION(clGetSemaphoreHandleForTypeKHR);
+    cl_external_semaphore_handle_type_khr type = CL_SEMAPHORE_HANDLE_SYNC_FD_KHR;
+    int file;
+    EXPECT_EQ(export(new_semaphore(t), t->device, type, sizeof file, &file, NULL), CL_INVALID_VALUE);
+    EXPECT_EQ(export(new_semaphore(t), NULL, type, sizeof file, &file, NULL), CL_INVALID_DEVICE);
+    EXPECT_EQ(export(NULL, t->device, type, sizeof file, &file, NULL), CL_INVALID_SEMAPHORE_KHR);
+}
