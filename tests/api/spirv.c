@@ -116,6 +116,31 @@ TEST(dot_products_read_their_operands_as_the_instruction_says)
     EXPECT_EQ(result_of(t, built(t, from_assembly(t, module), "")), (2 + 6) + (-254 + 6) + (255 * 254 + 6));
 }
 
+TEST(nontemporal_hint_does_not_change_a_sampling)
+{
+    static const char module[] =
+        "OpCapability Addresses OpCapability Kernel OpCapability ImageBasic OpMemoryModel Physical64 OpenCL"
+        " OpEntryPoint Kernel %k \"k\" %void = OpTypeVoid %float = OpTypeFloat 32 %pixel = OpTypeVector %float 4"
+        " %place = OpTypeVector %float 2 %image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly %how = OpTypeSampler"
+        " %both = OpTypeSampledImage %image %pixels = OpTypePointer CrossWorkgroup %pixel"
+        " %kernel = OpTypeFunction %void %pixels %image %how %corner = OpConstantNull %place %top = OpConstant %float 0"
+        " %k = OpFunction %void None %kernel %out = OpFunctionParameter %pixels %in = OpFunctionParameter %image"
+        " %sampler = OpFunctionParameter %how %start = OpLabel %source = OpSampledImage %both %in %sampler"
+        " %colour = OpImageSampleExplicitLod %pixel %source %corner !0x4002 %top" /* Lod|Nontemporal */
+        " OpStore %out %colour OpReturn OpFunctionEnd";
+    if (!strstr(QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_IL_VERSION), "SPIR-V_1.6"))
+        skip_test("the translator does not take SPIR-V 1.6");
+    size_t size;
+    const void *il = assemble(t, module, "spv1.6", &size);
+    cl_program program = built(t, MAKE(t, clCreateProgramWithIL, t->context, il, size), "");
+    cl_float colour[4] = { 1, 2, 3, 4 }, out[4] = { 0 };
+    cl_mem image = MAKE(t, clCreateImage, t->context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){ CL_RGBA, CL_FLOAT },
+                        &(cl_image_desc){ CL_MEM_OBJECT_IMAGE2D, 1, 1 }, colour);
+    cl_sampler sampler = MAKE(t, clCreateSamplerWithProperties, t->context, NULL);
+    run(t, MAKE(t, clCreateKernel, program, "k"), RANGE(1), OUT(out), VALUE(cl_mem, image), VALUE(cl_sampler, sampler));
+    EXPECT_EACH(out, 4, colour[i]);
+}
+
 TEST(damaged_module_gives_an_error_and_a_log)
 {
     size_t size;

@@ -12,6 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct bytes il = { words, sizeof start + size };
     for (uint32_t id = 0; id < 3 && !spirv_check(il); id++) {
         spirv_specialize(words, il.size / sizeof *words, (struct specialization){ id, 8, -(uint64_t)id });
+        spirv_drop_sampling_hints(words, il.size / sizeof *words);
         if (spirv_specialization_size(il, id) > sizeof(uint64_t) || spirv_check(il))
             abort();
     }

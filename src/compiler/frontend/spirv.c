@@ -118,6 +118,7 @@ LLVMModuleRef spirv_compile(struct job *job, const struct build_request *request
     struct bytes il = copy_bytes(&job->arena, request->input);
     FOR(i, request->specialization_count)
         spirv_specialize((uint32_t *)il.data, il.size / sizeof(uint32_t), request->specializations[i]);
+    spirv_drop_sampling_hints((uint32_t *)il.data, il.size / sizeof(uint32_t));
 
     struct bytes bitcode = validate(job, il) ? translate(job, il) : (struct bytes){ 0 };
     LLVMModuleRef module = bitcode.size ? portable_parse(job, bitcode) : NULL;
