@@ -3,6 +3,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,11 +99,29 @@ const struct target *target_get(void)
     return &target;
 }
 
-LLVMTargetMachineRef target_create_machine(const struct target *cpu, LLVMCodeGenOptLevel level)
+static LLVMTargetMachineRef create_machine(const char *cpu, const char *features, LLVMCodeGenOptLevel level)
 {
+    const char *triple = target_get()->triple;
     LLVMTargetRef back_end;
-    if (LLVMGetTargetFromTriple(cpu->triple, &back_end, NULL))
+    if (LLVMGetTargetFromTriple(triple, &back_end, NULL))
         return NULL;
-    return LLVMCreateTargetMachine(back_end, cpu->triple, cpu->cpu, cpu->features, level, LLVMRelocPIC,
-                                   LLVMCodeModelSmall);
+    return LLVMCreateTargetMachine(back_end, triple, cpu, features, level, LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+static _Atomic(LLVMTargetMachineRef) spare_machines[LLVMCodeGenLevelAggressive + 1];
+
+LLVMTargetMachineRef target_take_machine(LLVMCodeGenOptLevel level)
+{
+    LLVMTargetMachineRef spare = atomic_exchange(&spare_machines[level], NULL);
+    return spare ? spare : create_machine(target_get()->cpu, target_get()->features, level);
+}
+
+void target_return_machine(LLVMTargetMachineRef machine, LLVMCodeGenOptLevel level)
+{
+    LLVMDisposeTargetMachine(atomic_exchange(&spare_machines[level], machine));
+}
+
+LLVMTargetMachineRef target_create_bare_machine(void)
+{
+    return create_machine("", "", LLVMCodeGenLevelNone);
 }

@@ -42,8 +42,8 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
     };
     if (!lowering.module)
         return code;
-    lowering.machine = target_create_machine(lowering.target, generation->variant->tuned ? LLVMCodeGenLevelDefault
-                                                                                         : LLVMCodeGenLevelLess);
+    LLVMCodeGenOptLevel level = generation->variant->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
+    lowering.machine = target_take_machine(level);
     if (lower_kernel(&lowering)) {
         const char *symbol = entry_symbol(job, lowering.kernel);
         LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
@@ -53,7 +53,7 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         job_error(job, "kernel '%s': %s", lowering.kernel->name, lowering.error);
     }
     LLVMDisposeModule(lowering.module);
-    LLVMDisposeTargetMachine(lowering.machine);
+    target_return_machine(lowering.machine, level);
     return code;
 }
 
@@ -62,13 +62,13 @@ struct bytes generate_variables(struct job *job, struct bytes binary)
     LLVMModuleRef module = extract_variables(job, binary);
     if (!module)
         return (struct bytes){ 0 };
-    LLVMTargetMachineRef machine = target_create_machine(target_get(), LLVMCodeGenLevelNone);
+    LLVMTargetMachineRef machine = target_take_machine(LLVMCodeGenLevelNone);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetTarget(module, target_get()->triple);
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
     struct bytes object = emit(job, machine, module, PRODUCT_OBJECT);
     LLVMDisposeModule(module);
-    LLVMDisposeTargetMachine(machine);
+    target_return_machine(machine, LLVMCodeGenLevelNone);
     return object;
 }

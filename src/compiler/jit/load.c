@@ -75,7 +75,7 @@ static LLVMOrcObjectLayerRef create_layer(void *has_debug_info, LLVMOrcExecution
 static LLVMErrorRef create_jit(LLVMOrcLLJITRef *jit, struct bytes object)
 {
     LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
-    LLVMTargetMachineRef machine = target_create_machine(target_get(), LLVMCodeGenLevelNone);
+    LLVMTargetMachineRef machine = target_create_bare_machine();
     LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(builder,
                                                   LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(machine));
     LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create_layer,
