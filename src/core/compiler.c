@@ -21,27 +21,37 @@ static void *open_beside_driver(const char *name)
     return library;
 }
 
-static const struct compiler *load(void)
+/* On failure, `fault` gets a message for the caller to free, or NULL for lack of memory. */
+static const struct compiler *load(char **fault)
 {
     void *library = open_beside_driver("libcharcl-compiler.so");
     const struct compiler *compiler = library ? dlsym(library, COMPILER_SYMBOL) : NULL;
-    if (!compiler) {
-        const char *reason = dlerror();
-        log_line("cannot load the compiler: %s", reason ? reason : "out of memory");
-        return NULL;
-    }
-    if (strcmp(compiler->version, CHARCL_VERSION) != 0) {
-        log_line("the compiler is of version %s, but the driver of " CHARCL_VERSION, compiler->version);
-        return NULL;
-    }
+    if (compiler && strcmp(compiler->version, CHARCL_VERSION) == 0)
+        return compiler;
+    const char *reason = compiler ? "it is of another version than the driver" : dlerror();
+    if (asprintf(fault,
+                 "error: cannot load CharCL's compiler: %s\n"
+                 "note: it needs the packages libsleef3, libxxhash0, libzstd1 and zlib1g\n",
+                 reason ? reason : "out of memory") < 0)
+        *fault = NULL;
+    return NULL;
+}
+
+const struct compiler *compiler_get_or_explain(char **fault)
+{
+    /* Threads that race get the same library, and a failure for lack of memory is not final. */
+    const struct compiler *compiler = atomic_load_explicit(&loaded, memory_order_acquire);
+    if (!compiler && (compiler = load(fault)))
+        loaded = compiler;
     return compiler;
 }
 
 const struct compiler *compiler_get(void)
 {
-    /* Threads that race get the same library, and a failure for lack of memory is not final. */
-    const struct compiler *compiler = atomic_load_explicit(&loaded, memory_order_acquire);
-    if (!compiler && (compiler = load()))
-        loaded = compiler;
+    char *fault = NULL;
+    const struct compiler *compiler = compiler_get_or_explain(&fault);
+    if (fault)
+        log_line("%s", fault);
+    free(fault);
     return compiler;
 }

@@ -134,8 +134,6 @@ static enum build_status end_build(cl_program program, struct build_result resul
 cl_int program_build(cl_program program, struct device_list devices, const char *options, enum module_kind output,
                      const struct header *headers, size_t header_count, enum build_status *status)
 {
-    const struct compiler *compiler = compiler_get();
-    REQUIRE(compiler, CL_COMPILER_NOT_AVAILABLE);
     struct build_request request = { .input_kind = program->input_kind,
                                      .input = program->input,
                                      .options = options,
@@ -147,9 +145,12 @@ cl_int program_build(cl_program program, struct device_list devices, const char 
     pthread_mutex_unlock(&program->lock);
     TRY(error);
     uint64_t start = clock_now();
-    *status = end_build(program, compiler->build(&request));
+    struct build_result absent = { .status = BUILD_FAILED };
+    const struct compiler *compiler = compiler_get_or_explain(&absent.log);
+    *status = end_build(program, compiler ? compiler->build(&request) : absent);
     trace_work("build", output == MODULE_EXECUTABLE ? "BuildProgram" : "CompileProgram", start);
     free((void *)request.specializations);
+    REQUIRE(compiler, CL_COMPILER_NOT_AVAILABLE);
     return CL_SUCCESS;
 }
 

@@ -64,4 +64,17 @@ TEST(installed_copy_works_on_its_own)
                                       "CHARCL_CACHE_DIR=\"$SCRATCH/cache\" \"$BUILD/bin/picture\" /dev/null");
     EXPECT_CONTAINS(output, "a prefix/lib/charcl/libcharcl-compiler.so");
     EXPECT(!strstr(output, "libLLVM") && !strstr(output, "libclang"));
+
+    output = output_of(t, "echo 'kernel void k(global int *x) { *x = 1; }' | "
+                          "LD_DEBUG=files \"$SCRATCH/a prefix/bin/charcl-cc\" -");
+    EXPECT_CONTAINS(output, "a prefix/bin/../lib/charcl/libcharcl-compiler.so");
+}
+
+TEST(build_log_names_the_packages_of_a_compiler_that_cannot_load)
+{
+    const char *output =
+        output_of(t, "cd \"$SCRATCH\" && : >libsleef.so.3 && ! LD_LIBRARY_PATH=. \"$BUILD/bin/picture\" /dev/null");
+    EXPECT_CONTAINS(output, "libsleef.so.3");
+    EXPECT_CONTAINS(output, "libsleef3");
+    EXPECT_CONTAINS(output, text(t, "OpenCL error %d", CL_COMPILER_NOT_AVAILABLE));
 }
