@@ -36,13 +36,16 @@ static size_t piece_length(const char **strings, const size_t *lengths, cl_uint 
     return lengths && lengths[i] ? lengths[i] : strlen(strings[i]);
 }
 
-/* Leaves out null characters, and the byte-order mark of each piece that was a file. */
+/* Leaves out null characters, and the byte-order marks of files that follow other text. */
 static char *append_piece(char *out, const char *piece, size_t length, bool is_first)
 {
-    size_t skipped = !is_first && length >= 3 && memcmp(piece, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    for (size_t i = skipped; i < length; i++)
-        if (piece[i])
+    for (size_t i = 0; i < length; i++) {
+        bool may_start_file = i ? piece[i - 1] == '\n' : !is_first;
+        if (may_start_file && length - i >= 3 && memcmp(piece + i, "\xef\xbb\xbf", 3) == 0)
+            i += 2;
+        else if (piece[i])
             *out++ = piece[i];
+    }
     return out;
 }
 

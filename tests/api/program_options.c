@@ -17,6 +17,8 @@ TEST(definitions_are_read_as_people_type_them)
         { "-DX='\\a'", 7 },
         { "-DX=1 -UX -DF(a,b)=a*b -DX=F(2,4)", 8 },
         { "-DX=4\\ +\\ 5", 9 },
+        { "-DX=10\xc2\xa0-w", 10 },
+        { "-w \\\n-DX=11 \\\r\n -g", 11 },
     };
     FOR(i, COUNT(cases)) {
         trying("%s", cases[i].options);

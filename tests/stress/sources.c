@@ -69,6 +69,13 @@ TEST(source_may_have_any_encoding_and_come_in_pieces)
     }
 }
 
+TEST(text_may_be_put_before_a_file_with_a_byte_order_mark)
+{
+    cl_uint out[1] = { 0 };
+    run(t, build(t, "#define X 7\n\xef\xbb\xbfkernel void k(global uint *o) { *o = X; }"), RANGE(1), OUT(out));
+    EXPECT_EQ(out[0], 7);
+}
+
 static const char *repeated(struct fixture *t, const char *line, size_t times)
 {
     char *all = allocate(t, times * (strlen(line) + 1) + 1), *end = all;

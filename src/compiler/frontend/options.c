@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#define BLANKS " \t\r\n\f\v"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum { BOTH = FOR_COMPILER | FOR_LINKER };
 
 static const struct switch_option {
@@ -62,12 +59,24 @@ static const char *after(const char *word, const char *prefix)
     return strncmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
 }
 
+/* Besides ASCII's blanks: a continued line, a byte-order mark, and the no-break space of text copied from a page. */
+static const char *after_blank(const char *text)
+{
+    static const char *const blanks[] = {
+        " ", "\t", "\r", "\n", "\f", "\v", "\\\r", "\\\n", "\xef\xbb\xbf", "\xc2\xa0"
+    };
+    FOR(i, COUNT(blanks))
+        if (after(text, blanks[i]))
+            return after(text, blanks[i]);
+    return NULL;
+}
+
 /* Copies one word without its quotes. Single quotes group only at the start of a word or a path, since -DX='a' is a
  * character. A backslash protects a quote or a blank, and is itself anywhere else. Returns NULL if a quote is open. */
 static const char *read_word(const char *in, char *word)
 {
     char quote = 0, *out = word;
-    for (; *in && (quote || !strchr(BLANKS, *in)); in++) {
+    for (; *in && (quote || !after_blank(in)); in++) {
         bool starts_path = out == word || (out == word + 2 && after(word, "-I"));
         if (*in == '\\' && (in[1] == '"' || (in[1] == ' ' && !quote)))
             *out++ = *++in;
@@ -84,9 +93,11 @@ static const char *read_word(const char *in, char *word)
 static bool split(struct arena *arena, struct options *options, const char *text, struct list *words)
 {
     char *word = arena_alloc(arena, strlen(text) + 1);
-    if (after(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
-    while (*(text += strspn(text, BLANKS))) {
+    while (*text) {
+        if (after_blank(text)) {
+            text = after_blank(text);
+            continue;
+        }
         if (!(text = read_word(text, word)))
             return refuse(options, "a quote is not closed in", word);
         list_add(arena, words, word);

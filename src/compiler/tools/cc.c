@@ -40,12 +40,12 @@ static _Noreturn void usage_error(const char *message, const char *culprit)
     errx(EXIT_USAGE, "%s%s\nTry 'charcl-cc --help'.", message, culprit);
 }
 
-/* Escaped, so that it stays one word. A line break ends it, since a final backslash would protect a blank. */
+/* Escaped, so that it stays one word. A tab ends it, since a final backslash would join with other blanks. */
 static void add_build_option(FILE *options, const char *word)
 {
     for (; *word; word++)
         fprintf(options, strchr("\" ", *word) ? "\\%c" : isspace((unsigned char)*word) ? "\"%c\"" : "%c", *word);
-    fputc('\n', options);
+    fputc('\t', options);
 }
 
 static void show(struct command_line *line, enum view view, const char *stage)
