@@ -67,5 +67,6 @@ static inline size_t code_private_size(const struct code_layout *layout, const u
     size_t columns = layout->tile[0], rows = layout->tile[1];
     if (!layout->keeps_items)
         return layout->item_size * columns * rows;
-    return layout->item_size * ((size[0] + columns - 1) / columns * columns) * size[1] * size[2];
+    size_t width = (size[0] + columns - 1) / columns * columns, height = (size[1] + rows - 1) / rows * rows;
+    return layout->item_size * width * height * size[2];
 }

@@ -28,7 +28,7 @@ struct variant {
     uint32_t width; /* lanes in a vector, or 0 to let the cost model choose */
     bool tuned;     /* spend compile time on speed; only then is any of the rest set */
 
-    bool has_rows;        /* a hint: the range has a second dimension */
+    bool has_rows;        /* the range has many */
     bool uniform_groups;  /* every group has the enqueued size */
     bool disjoint;        /* no two arguments reach the same memory */
     uint32_t streamed;    /* a hint, bit i: argument i is too large to stay in cache */
@@ -83,6 +83,7 @@ struct lowering {
     const char *scalar_because; /* NULL if it is vectorized */
     bool uses_sub_groups;
     bool linear;          /* lanes follow linear local ids, not rows */
+    bool swaps_axes;      /* lanes run along dimension 1, and rows along dimension 0 */
     bool private_escapes; /* a pointer to private memory may be kept in memory */
 };
 

@@ -11,10 +11,16 @@ struct target {
     bool has_mask_registers;
     bool has_masked_memory; /* masked loads and stores of 32- and 64-bit elements */
     bool has_fma;
+    bool has_fine_rsqrt;        /* the estimate below is good to 14 bits, for denormals too */
     size_t cache_size;          /* of the last level */
     const char *rsqrt_estimate; /* an intrinsic on whole vectors of floats, good to 11 bits, or NULL */
     const char *sleef_isa;      /* the suffix of SLEEF's functions on vectors of vector_bits */
 };
+
+static inline bool has_masked_access(const struct target *target, size_t element_size)
+{
+    return target->has_masked_memory && (element_size >= 4 || target->has_mask_registers);
+}
 
 /* The host's CPU, or the lesser one that CHARCL_CPU names. */
 const struct target *target_get(void);

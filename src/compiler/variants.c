@@ -12,6 +12,7 @@ enum {
     HOT_NANOSECONDS = 8 * 1000 * 1000,
     MOST_SPECIALIZED = 6, /* later tuned variants assume no values */
     FEW_IN_A_GROUP = 2,
+    MANY_ROWS = 8,
     RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64),
 };
 
@@ -125,6 +126,11 @@ static bool are_disjoint(const struct extent *extents, unsigned count)
     return true;
 }
 
+static bool has_rows(const struct ndrange *range)
+{
+    return range->global_size[1] >= MANY_ROWS;
+}
+
 static bool has_uniform_groups(const struct ndrange *range)
 {
     FOR(d, 3)
@@ -189,6 +195,7 @@ static bool fits(const struct variants *variants, const struct entry *entry, con
                                                       : geometry.of_groups == variant->geometry.of_groups;
     return rows_fit && geometry.large_ids == variant->geometry.large_ids &&
            !changed_args(variants, variant, facts->args) && !changed_range(variant, facts->range) &&
+           (!variant->has_rows || has_rows(facts->range)) &&
            (!variant->uniform_groups || has_uniform_groups(facts->range)) &&
            (!variant->disjoint || are_disjoint(facts->extents, variants->kernel->arg_count));
 }
@@ -273,7 +280,7 @@ static const struct kernel_code *tuned_code(struct variants *variants, const str
     struct variant variant;
     start_variant(&variant, variants, facts);
     variant.tuned = true;
-    variant.has_rows = facts->range->global_size[1] > 1;
+    variant.has_rows = has_rows(facts->range);
     variant.streamed = streamed_args(variants->kernel, facts->extents);
     variant.disjoint = are_disjoint(facts->extents, variants->kernel->arg_count);
     if (variants->tuned_count++ < MOST_SPECIALIZED) {

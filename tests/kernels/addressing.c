@@ -107,3 +107,43 @@ TWIN_TEST(short_vectors_live_across_a_divergent_loop, {
     }
     out[i] = (uint)(position.x + position.w) + counts.x * counts.z;
 })
+
+TWIN_TEST(long_walks_along_rows_of_bytes_and_words, {
+    const uchar *bytes = (const uchar *)in + i * 37;
+    uint sum = 0;
+    for (int k = 0; k < n % 19 + 40; k++)
+        sum = sum * 3 + bytes[k];
+    for (uint k = 0; k < in[i] % 16; k++)
+        sum = sum * 5 + in[i * 15u + k];
+    for (int k = 0; k < n / 2 + 3; k++)
+        sum = sum * 7 + in[i * 9 + k];
+    out[i] = sum;
+})
+
+TWIN_TEST(packed_and_padded_triples_keep_their_gaps, {
+    const uchar *from = (const uchar *)in;
+    uchar *to = (uchar *)out;
+    int items = n + 11;
+    for (int c = 0; c < 3; c++)
+        to[3 * i + c] = from[3 * i + 2 - c] + from[4 * i + c];
+    for (int c = 0; c < 3; c++)
+        to[4 * items + 4 * i + c] = from[3 * i + c] + from[3 * i + 3 + c];
+    for (int c = 0; c < 3; c++)
+        out[2 * items + 3 * i + c] = in[4 * i + c] ^ in[3 * i + (c + 1) % 3];
+    for (int c = 0; c < 3 && i % 50; c++)
+        out[5 * items + 4 * i + c] = in[3 * i + c];
+})
+
+TWIN_TEST(edges_that_mirror, {
+    int left = i < 5 ? 5 - i : i - 5, right = i + 9 >= n ? 2 * n + 20 - i : i + 9;
+    out[i] = in[left] + 3 * in[right] + 5 * in[i % 8 + i / 8 * 11];
+})
+
+TWIN_TEST(memory_is_contiguous_along_dimension_one, {
+    int x = get_global_id(0) - get_global_offset(0), y = get_global_id(1) - get_global_offset(1);
+    int z = get_global_id(2) - get_global_offset(2), at = (z * get_global_size(0) + x) * get_global_size(1) + y;
+    uint sum = get_local_id(0) * 100 + get_local_id(1);
+    for (int k = 0; k < n % 7 + 2; k++)
+        sum += in[at + k * 3] * in[k * 5 + y];
+    out[at] = sum;
+})

@@ -214,3 +214,27 @@ TEST(values_of_every_kind_survive_a_barrier)
     run(t, k, GROUPED(ITEMS, GROUP), INOUT(x), OUT(out));
     EXPECT_EACH(out, ITEMS, hash(i / GROUP * GROUP) + hash(i) % 2 + hash(i) % 256 * 3 + hash(i) / 2 + 2);
 }
+
+TEST(groups_may_be_laid_out_along_dimension_one)
+{
+    enum { ROWS = 12, COLUMNS = 40 };
+    static const size_t groups[][2] = { { 3, 20 }, { 4, 8 }, { 12, 5 } };
+    FOR(g, COUNT(groups)) {
+        cl_kernel k = build(t, "kernel void k(global uint *out, global const uint *in) {"
+                               "    local uint tile[12][20];"
+                               "    int r = get_local_id(0), c = get_local_id(1);"
+                               "    int at = get_global_id(0) * 40 + get_global_id(1);"
+                               "    uint mine[4];"
+                               "    for (int j = 0; j < 4; j++) mine[j] = in[at] + j;"
+                               "    tile[r][c] = in[at];"
+                               "    barrier(CLK_LOCAL_MEM_FENCE);"
+                               "    out[at] = mine[in[0] % 4] ^ tile[get_local_size(0) - 1 - r][c];"
+                               "}");
+        cl_uint in[ROWS * COLUMNS], out[ROWS * COLUMNS], height = groups[g][0];
+        FOR(i, ROWS * COLUMNS)
+            in[i] = hash(i);
+        run(t, k, NDRANGE({ ROWS, COLUMNS }, { height, groups[g][1] }), OUT(out), IN(in));
+        EXPECT_EACH(out, ROWS * COLUMNS,
+                    (in[i] + in[0] % 4) ^ in[i + (height - 1 - 2 * (i / COLUMNS % height)) * COLUMNS]);
+    }
+}

@@ -63,3 +63,38 @@ TEST(spin_locks_make_progress)
         EXPECT_EQ(count[0], 2 * GROUP);
     }
 }
+
+TEST(every_operation_on_a_shared_word_counts_each_active_item)
+{
+    cl_kernel k = build(t, "kernel void k(global uint *u, global int *s, global uint *starts, global const uint *x) {"
+                           "    size_t i = get_global_id(0);"
+                           "    if (i / 40 % 3 == 1 || x[i] % 4 == 0) return;"
+                           "    atomic_min(&u[0], x[i]), atomic_max(&u[1], x[i]), atomic_xor(&u[2], x[i]);"
+                           "    atomic_or(&u[3], 1u << x[i] % 29), atomic_and(&u[4], ~(1u << x[i] % 29));"
+                           "    atomic_min(&s[0], (int)x[i]), atomic_max(&s[1], (int)x[i]);"
+                           "    starts[atomic_sub(&u[5], 1 + x[i] % 3)] = 1 + x[i] % 3;"
+                           "}");
+    cl_uint x[ITEMS], u[] = { ~0u, 0, 0, 0, ~0u, 3 * ITEMS }, want[] = { ~0u, 0, 0, 0, ~0u, 3 * ITEMS };
+    cl_uint starts[3 * ITEMS + 1] = { 0 };
+    cl_int s[2] = { 0 }, least = 0, most = 0;
+    FOR(i, ITEMS) {
+        x[i] = hash(i);
+        if (i / 40 % 3 == 1 || x[i] % 4 == 0)
+            continue;
+        want[0] = x[i] < want[0] ? x[i] : want[0];
+        want[1] = x[i] > want[1] ? x[i] : want[1];
+        want[2] ^= x[i];
+        want[3] |= 1u << x[i] % 29;
+        want[4] = ~want[3];
+        want[5] -= 1 + x[i] % 3;
+        least = (cl_int)x[i] < least ? (cl_int)x[i] : least;
+        most = (cl_int)x[i] > most ? (cl_int)x[i] : most;
+    }
+    run(t, k, GROUPED(ITEMS, GROUP), INOUT(u), INOUT(s), INOUT(starts), IN(x));
+    EXPECT_EACH(u, 6, want[i]);
+    EXPECT_EACH(s, 2, i ? most : least);
+    cl_uint at = 3 * ITEMS; /* the ranges that the work-items took must follow each other */
+    while (starts[at])
+        at -= starts[at];
+    EXPECT_EQ(at, want[5]);
+}

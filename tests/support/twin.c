@@ -1,10 +1,10 @@
 #include "support/twin.h"
 
 static const struct range ranges[] = {
-    { { 256, 1, 1 }, { 128, 1, 1 } },              /* whole vectors */
-    { { 211, 1, 1 }, { 37, 1, 1 }, { 1000 } },     /* partial vectors, and a smaller last group */
-    { { 48, 10, 1 }, { 16, 4, 1 }, { 5, 70000 } }, /* rows */
-    { { 6, 5, 7 }, { 3, 5, 2 } },                  /* rows narrower than a vector */
+    { { 256, 1, 1 }, { 128, 1, 1 } },               /* whole vectors */
+    { { 211, 1, 1 }, { 37, 1, 1 }, { 1000 } },      /* partial vectors, and a smaller last group */
+    { { 48, 20, 1 }, { 16, 10, 1 }, { 5, 70000 } }, /* rows */
+    { { 6, 5, 7 }, { 3, 5, 2 } },                   /* rows narrower than a vector */
 };
 
 static const struct range *current;
@@ -72,8 +72,10 @@ void compare_twins(struct fixture *t, const char *body, twin *on_host)
                               "kernel void k(global uint *out, global const uint *in, int n)\n"
                               "{ int i = get_global_linear_id(); %s }",
                               body);
-    cl_kernel kernel = build_with(t, source, "-cl-std=CL3.0");
+    cl_kernel kernel = NULL;
     for (current = ranges; current < ranges + COUNT(ranges); current++) {
+        if ((current - ranges) % 2 == 0) /* tuned code knows its first range exactly, and the next one less so */
+            kernel = build_with(t, source, "-cl-std=CL3.0");
         trying("%zu x %zu x %zu work-items", current->global[0], current->global[1], current->global[2]);
         compare_on_range(t, kernel, on_host);
     }

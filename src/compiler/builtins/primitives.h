@@ -31,6 +31,7 @@ PURE __local void *__charcl_scratch(void);
 
 /* 1 / sqrt(x) to 11 bits; a denormal may count as zero. It is widened and lowered as SLEEF's functions are. */
 PURE float __charcl_rsqrt_estimate(float x);
+PURE bool __charcl_has_fine_rsqrt(void); /* whether that is good to 14 bits, for denormals too */
 
 /* Two families of primitives are known by their prefix. Their parameters and results are scalars.
  *

@@ -294,6 +294,10 @@ void ir_drop_poison_flags(Value inst)
     case LLVMZExt:          LLVMSetNNeg(inst, false); break;
     case LLVMICmp:          LLVMSetICmpSameSign(inst, false); break;
     case LLVMGetElementPtr: LLVMGEPSetNoWrapFlags(inst, 0); break;
-    default:                break;
+    case LLVMCall:
+        if (ir_calls(inst, "llvm.abs."))
+            LLVMSetOperand(inst, 1, LLVMConstNull(LLVMTypeOf(ir_operand(inst, 1))));
+        break;
+    default: break;
     }
 }

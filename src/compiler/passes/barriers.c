@@ -95,23 +95,25 @@ static bool is_cheap(const struct cutter *c, Value inst)
     return opcode != LLVMPHI && !ir_has_effect(inst) && opcode != LLVMFDiv;
 }
 
-/* The depth of the expression that gives `inst` from parameters and from values kept for the group, or 0. */
+/* The depth of the expression that gives `inst` from parameters and from values kept for the group, or 0. An address
+ * may also come from one index in the frame, which is half its size and often serves many. */
 static unsigned recomputed_depth(struct cutter *c, Value inst)
 {
     if (!is_cheap(c, inst))
         return 0;
-    unsigned depth = 0;
+    unsigned depth = 0, from_frame = 0;
     bool is_uniform_value = is_uniform(shape_of(&c->analysis, inst));
     FOR(i, ir_operand_count(inst)) {
         if (!LLVMIsAInstruction(ir_operand(inst, i)))
             continue;
         const struct crossing *operand = crossing_of(c, ir_operand(inst, i));
-        if (operand->home == FRAME || (operand->home == GROUP && is_uniform_value))
+        from_frame += operand->home == FRAME;
+        if (from_frame > is_address_step(inst) || (operand->home == GROUP && is_uniform_value))
             return 0;
         depth = operand->depth > depth ? operand->depth : depth;
     }
-    bool keeps_stride = shape_of(&c->analysis, inst).kind != VARYING;
-    return depth < (keeps_stride ? DEEPEST_RECOMPUTED : DEEPEST_RECOMPUTED / 3) ? depth + 1 : 0;
+    bool is_free = shape_of(&c->analysis, inst).kind != VARYING || is_address_step(inst);
+    return depth < (is_free ? DEEPEST_RECOMPUTED : DEEPEST_RECOMPUTED / 3) ? depth + 1 : 0;
 }
 
 struct crossing *crossing_of(struct cutter *c, Value value)

@@ -144,7 +144,7 @@ static void read_box(struct entry *e)
     FOR(d, 3) {
         e->size[d] = box_size(lowering, e->box, d);
         e->origin[d] = ir_load_fixed(ir, lowering->variant->geometry.large_ids ? ir->i64 : ir->i32, e->box,
-                                     offsetof(struct box, origin[d]));
+                                     offsetof(struct box, origin[axis(lowering, d)]));
     }
     if (lowering->linear) {
         e->size[0] = ir_mul(ir, ir_mul(ir, e->size[0], e->size[1]), e->size[2]);
@@ -161,8 +161,8 @@ static void finish_layout(struct lowering *lowering)
 {
     unsigned columns = tile_columns(lowering->tile);
     reserve_private(lowering, 0, columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / columns : 1); /* aligns each frame */
-    lowering->layout.tile[0] = columns;
-    lowering->layout.tile[1] = lowering->tile.rows;
+    lowering->layout.tile[axis(lowering, 0)] = columns;
+    lowering->layout.tile[axis(lowering, 1)] = lowering->tile.rows;
     if (lowering->linear && lowering->layout.ignores_groups && columns < lowering->kernel->sub_group_size)
         lowering->layout.tile[0] = lowering->kernel->sub_group_size; /* keeps short rows whole */
 }

@@ -19,6 +19,21 @@ static void describe_range(const struct ir *ir, Value function, enum item_param 
                             LLVMCreateConstantRangeAttribute(ir->context, kind, 32, &(uint64_t){ 0 }, &end));
 }
 
+static void describe_ids(const struct lowering *lowering, Value function)
+{
+    FOR(d, 3) {
+        unsigned size = known_box_size(lowering, d),
+                 most = lowering->layout.ignores_groups ? 1 << 30 : MAX_WORK_GROUP_SIZE;
+        uint64_t offset, count;
+        bool is_known = known_box_field(lowering, offsetof(struct ndrange, offset[axis(lowering, d)]), &offset) &&
+                        known_box_field(lowering, offsetof(struct ndrange, global_size[axis(lowering, d)]), &count);
+        if (!lowering->linear)
+            describe_range(lowering->ir, function, ITEM_X + d, size ? size : most);
+        if (!lowering->linear && !lowering->variant->geometry.large_ids)
+            describe_range(lowering->ir, function, ITEM_GLOBAL_X + d, is_known ? offset + count : INT32_MAX);
+    }
+}
+
 Value define_item_function(const struct lowering *lowering, const char *name, Type result, Type *extra, unsigned count)
 {
     const struct ir *ir = lowering->ir;
@@ -39,17 +54,22 @@ Value define_item_function(const struct lowering *lowering, const char *name, Ty
     if (!lowering->private_escapes)
         describe_pointer(ir, function, ITEM_FRAME, 0);
     describe_range(ir, function, ITEM_LANE, 1 << 10);
-    FOR(d, 3) {
-        unsigned size = known_box_size(lowering, d);
-        if (!lowering->linear)
-            describe_range(ir, function, ITEM_X + d,
-                           size                              ? size
-                           : lowering->layout.ignores_groups ? 1 << 30
-                                                             : MAX_WORK_GROUP_SIZE);
-        if (!large_ids)
-            describe_range(ir, function, ITEM_GLOBAL_X + d, INT32_MAX);
-    }
+    describe_ids(lowering, function);
     return function;
+}
+
+void swap_axes(struct lowering *lowering)
+{
+    ir_at_start(lowering->ir, LLVMGetEntryBasicBlock(lowering->item));
+    for (unsigned first = ITEM_X; first <= ITEM_GLOBAL_X; first += 3) {
+        Value x = LLVMGetParam(lowering->item, first), y = LLVMGetParam(lowering->item, first + 1);
+        Value spare = LLVMBuildFreeze(lowering->ir->b, LLVMGetPoison(LLVMTypeOf(x)), "");
+        LLVMReplaceAllUsesWith(x, spare);
+        LLVMReplaceAllUsesWith(y, x);
+        ir_replace(spare, y);
+    }
+    lowering->swaps_axes = !lowering->swaps_axes;
+    describe_ids(lowering, lowering->item);
 }
 
 static bool known_range_word(const struct variant *variant, size_t offset, uint64_t *value)
@@ -63,6 +83,7 @@ static bool known_range_word(const struct variant *variant, size_t offset, uint6
 unsigned known_box_size(const struct lowering *lowering, unsigned dim)
 {
     uint64_t size;
+    dim = axis(lowering, dim);
     bool is_group = lowering->variant->uniform_groups && !lowering->layout.ignores_groups;
     if (is_group && known_range_word(lowering->variant, offsetof(struct ndrange, local_size[dim]), &size))
         return size;
@@ -84,7 +105,7 @@ bool known_box_field(const struct lowering *lowering, size_t offset, uint64_t *v
 {
     FOR(d, 3)
         if (offset == offsetof(struct box, size[d]))
-            return (*value = known_box_size(lowering, d));
+            return (*value = known_box_size(lowering, axis(lowering, d)));
     return offset % sizeof *value == 0 && known_range_word(lowering->variant, offset, value);
 }
 
@@ -97,7 +118,7 @@ Value box_field(const struct lowering *lowering, Value box, Type type, size_t of
 
 Value box_size(const struct lowering *lowering, Value box, unsigned dim)
 {
-    return box_field(lowering, box, lowering->ir->i32, offsetof(struct box, size[dim]));
+    return box_field(lowering, box, lowering->ir->i32, offsetof(struct box, size[axis(lowering, dim)]));
 }
 
 int loaded_argument(const struct lowering *lowering, Value value)
@@ -132,6 +153,13 @@ static bool uses_local_memory(const struct lowering *lowering)
     return false;
 }
 
+/* Whether a group's rows fill narrower vectors. Those keep accesses contiguous, which is worth more than lanes. */
+static bool has_narrow_vectors(const struct lowering *lowering)
+{
+    unsigned width = lowering->layout.ignores_groups ? 0 : known_box_size(lowering, 0);
+    return !lowering->variant->width && (width == 4 || width == 8);
+}
+
 /* How work-items map to lanes depends on what the kernel can observe. */
 static void choose_layout(struct lowering *lowering)
 {
@@ -144,7 +172,10 @@ static void choose_layout(struct lowering *lowering)
         sees_groups |= is_used(ir, of_groups[i]);
     lowering->layout.ignores_groups = !sees_groups;
     lowering->rows = sees_groups ? geometry->of_groups : geometry->of_range;
-    lowering->linear = lowering->uses_sub_groups ? lowering->rows != LONG_ROWS : lowering->rows == SHORT_ROWS;
+    if (lowering->uses_sub_groups)
+        lowering->linear = lowering->rows != LONG_ROWS;
+    else
+        lowering->linear = lowering->rows == SHORT_ROWS && !has_narrow_vectors(lowering);
 }
 
 static Value argument(const struct lowering *lowering, Value kernel, unsigned index)
@@ -165,6 +196,16 @@ static Value argument(const struct lowering *lowering, Value kernel, unsigned in
     if (ir_attribute(kernel, index + 1, "byval"))
         return ir_reinterpret(ir, ir_advance(ir, args, arg->offset), type); /* the inliner makes the copy */
     return ir_load_fixed(ir, type, args, arg->offset);
+}
+
+/* Kernels declare an integer volatile to save a GPU's registers. Nothing can observe that, and it hides strides. */
+static void forget_volatile_integers(const struct ir *ir)
+{
+    FOR_FUNCTIONS(function, ir->module)
+        FOR_ALL_INSTS(inst, function)
+            if (ir_is_plain_access(inst) && ir_opcode(ir_address(inst)) == LLVMAlloca &&
+                ir_is_kind(ir_access_type(inst), LLVMIntegerTypeKind))
+                LLVMSetVolatile(inst, false);
 }
 
 void make_item_function(struct lowering *lowering)
@@ -188,6 +229,7 @@ void make_item_function(struct lowering *lowering)
     }
     LLVMBuildRetVoid(ir->b);
 
+    forget_volatile_integers(ir);
     /* No pass here may assume that a divisor is valid. */
     run_llvm(lowering, "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics)");
 }

@@ -59,7 +59,16 @@ void set_target_attributes(const struct lowering *lowering, Value function);
 bool known_box_field(const struct lowering *lowering, size_t offset, uint64_t *value);
 Value box_field(const struct lowering *lowering, Value box, Type type, size_t offset);
 
-/* The box's size in a dimension; zero if the variant does not know it. */
+/* Makes the item function's x stand for dimension 1 and its y for dimension 0, or undoes that. */
+void swap_axes(struct lowering *lowering);
+
+/* The range's dimension that x (0), y (1) or z (2) stands for, and the other way round. */
+static inline unsigned axis(const struct lowering *lowering, unsigned dim)
+{
+    return dim < 2 ? dim ^ lowering->swaps_axes : dim;
+}
+
+/* The box's size along x, y or z; zero if the variant does not know it. */
 unsigned known_box_size(const struct lowering *lowering, unsigned dim);
 bool fills_rows_with(const struct lowering *lowering, unsigned columns); /* each row is known to be a multiple */
 Value box_size(const struct lowering *lowering, Value box, unsigned dim);

@@ -20,8 +20,9 @@ void optimize_item(struct lowering *lowering)
         expand_for_lanes(lowering); /* the scalarizer splits a cast between vectors into casts of scalars */
     }
     run_llvm_on(lowering, lowering->item,
-                tuned ? COMBINE ",gvn<no-pre;no-load-pre>,simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE
-                                ",simplifycfg"
+                tuned ? "correlated-propagation," COMBINE
+                        ",gvn<no-pre;no-load-pre>,simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE
+                        ",simplifycfg"
                       : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
 }
 

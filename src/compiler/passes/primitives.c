@@ -165,6 +165,8 @@ static Value resolve_call(const struct ir *ir, Value call, void *context)
         return ir_const(type, lowering->variant->geometry.large_ids);
     if (IS("has_fma"))
         return ir_const(type, lowering->target->has_fma);
+    if (IS("has_fine_rsqrt"))
+        return ir_const(type, lowering->target->has_fine_rsqrt);
     if (IS("scratch"))
         return map_get(&r->locals, ir_callee(call));
 #undef IS

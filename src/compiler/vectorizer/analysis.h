@@ -86,3 +86,9 @@ bool is_worth_a_bet(const struct analysis *a, Value inst, enum past past);
 
 /* operations.c: whether one vector instruction does for all lanes what `inst` does for one. */
 bool has_vector_form(Value inst);
+
+/* values.c: whether it is an operation that a processor's addressing modes do for nothing. */
+bool is_address_step(Value value);
+
+/* atomics.c: whether one atomic operation can stand for those of all lanes. */
+bool is_foldable_atomic(const struct analysis *a, Value inst);

@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_TERMS = 4, WINDOW = 96, RECORD_BYTES = 16 };
-enum extension { EITHER, SIGNED, UNSIGNED };
+enum { MOST_TERMS = 8, DEEPEST_SUM = 4, WINDOW = 96, RECORD_BYTES = 16 };
+enum extension { EITHER, SIGNED, UNSIGNED, NONE = 4 }; /* EITHER: the value is not negative */
 
 /* An access at base + the sum of terms + offset. */
 struct site {
@@ -17,59 +17,76 @@ struct site {
         enum extension extension;
         int64_t scale;
     } terms[MOST_TERMS];
-    unsigned term_count;
+    unsigned term_count;  /* past MOST_TERMS, it is like no other */
     int64_t offset, size; /* size is 0 for an instruction that may touch anything */
     int64_t widest;       /* the record that it may join, in bytes; 0 if none */
+    int64_t stride;       /* between work-items; 0 if there is none */
 };
 
-static void add_term(struct site *site, Value value, int64_t scale)
+/* Whether extending a sum extends its operands, and how. */
+static bool splits(Value sum, enum extension *extension)
 {
-    enum extension extension = EITHER;
-    bool extended = ir_opcode(value) == LLVMSExt || ir_opcode(value) == LLVMZExt;
+    if (ir_opcode(sum) == LLVMOr)
+        return LLVMGetIsDisjoint(sum);
+    if (ir_opcode(sum) != LLVMAdd)
+        return false;
+    if (*extension == NONE || (*extension != SIGNED && LLVMGetNUW(sum)))
+        return true;
+    if (*extension == UNSIGNED || !LLVMGetNSW(sum))
+        return false;
+    *extension = SIGNED;
+    return true;
+}
+
+static void add_term(struct site *site, Value value, enum extension extension, int64_t scale, unsigned depth)
+{
+    LLVMOpcode opcode = ir_opcode(value);
     int64_t constant;
-    if (extended) {
-        extension = ir_opcode(value) == LLVMSExt ? SIGNED : LLVMGetNNeg(value) ? EITHER : UNSIGNED;
-        value = ir_operand(value, 0);
-    }
-    while ((ir_opcode(value) == LLVMAdd || ir_opcode(value) == LLVMOr) &&
-           ir_constant(ir_operand(value, 1), &constant)) {
-        bool is_add = ir_opcode(value) == LLVMAdd;
-        if (is_add ? extended && (extension == UNSIGNED ? !LLVMGetNUW(value) || constant < 0 : !LLVMGetNSW(value))
-                   : !LLVMGetIsDisjoint(value) || constant < 0)
-            break;
-        if (is_add && extension == EITHER)
-            extension = SIGNED;
+    if (ir_constant(value, &constant) && (constant >= 0 || extension != UNSIGNED)) {
         site->offset += (int64_t)((uint64_t)constant * scale);
-        value = ir_operand(value, 0);
+    } else if (extension == NONE && (opcode == LLVMSExt || opcode == LLVMZExt)) {
+        extension = opcode == LLVMSExt ? SIGNED : LLVMGetNNeg(value) ? EITHER : UNSIGNED;
+        add_term(site, ir_operand(value, 0), extension, scale, depth);
+    } else if (depth && splits(value, &extension)) {
+        FOR(i, 2)
+            add_term(site, ir_operand(value, i), extension, scale, depth - 1);
+    } else if (site->term_count++ < MOST_TERMS) {
+        site->terms[site->term_count - 1] = (struct term){ value, extension, scale };
     }
-    site->terms[site->term_count++] = (struct term){ value, extension, scale };
 }
 
 static void locate(const struct ir *ir, struct site *site)
 {
     site->base = ir_strip_offsets(ir, ir_address(site->inst), &site->offset);
-    while (ir_opcode(site->base) == LLVMGetElementPtr &&
-           site->term_count + ir_operand_count(site->base) <= MOST_TERMS + 1) {
+    while (ir_opcode(site->base) == LLVMGetElementPtr && site->term_count <= MOST_TERMS) {
         for (unsigned i = 1; i < ir_operand_count(site->base); i++) {
-            int64_t scale, index;
+            int64_t scale;
+            Value index = ir_operand(site->base, i);
             site->offset += ir_gep_step(ir, site->base, i, &scale);
-            if (ir_constant(ir_operand(site->base, i), &index))
-                site->offset += (int64_t)((uint64_t)index * scale);
-            else
-                add_term(site, ir_operand(site->base, i), scale);
+            add_term(site, index, LLVMTypeOf(index) == ir->i64 ? NONE : SIGNED, scale, DEEPEST_SUM);
         }
         site->base = ir_strip_offsets(ir, ir_operand(site->base, 0), &site->offset);
     }
 }
 
+static bool is_same_term(const struct term *x, const struct term *y)
+{
+    return x->value == y->value && x->scale == y->scale && (x->extension | y->extension) != (SIGNED | UNSIGNED);
+}
+
 static bool differ_by_constant(const struct site *x, const struct site *y)
 {
-    if (!x->size || !y->size || x->base != y->base || x->term_count != y->term_count)
+    if (!x->size || !y->size || x->base != y->base || x->term_count != y->term_count || x->term_count > MOST_TERMS)
         return false;
-    FOR(i, x->term_count)
-        if (x->terms[i].value != y->terms[i].value || x->terms[i].scale != y->terms[i].scale ||
-            (x->terms[i].extension | y->terms[i].extension) == (SIGNED | UNSIGNED))
+    unsigned matched = 0; /* a bit for each of y's terms */
+    FOR(i, x->term_count) {
+        unsigned j = 0;
+        while (j < y->term_count && (matched >> j & 1 || !is_same_term(&x->terms[i], &y->terms[j])))
+            j++;
+        if (j == y->term_count)
             return false;
+        matched |= 1u << j;
+    }
     return true;
 }
 
@@ -111,6 +128,7 @@ static struct list sites_of(const struct analysis *a, Block block)
         if (ir_is_plain_access(inst)) {
             site->size = ir_size(a->ir, ir_access_type(inst));
             site->widest = widest_record(a, inst, site->size);
+            site->stride = shape_of(a, ir_address(inst)).stride;
             locate(a->ir, site);
         }
         list_add(a->ir->arena, &sites, site);
@@ -158,7 +176,10 @@ struct record {
 
 static struct record record_of(const struct ir *ir, struct site **fields, unsigned count)
 {
-    unsigned size = fields[0]->size, bytes = count * size, unit = size >= 4 ? size : bytes < 4 ? bytes : 4;
+    unsigned size = fields[0]->size, bytes = count * size,
+             unit = size >= 4 || count == 3 ? size
+                    : bytes < 4             ? bytes
+                                            : 4;
     Type type = LLVMIntTypeInContext(ir->context, 8 * unit);
     return (struct record){ fields, count, type, bytes == unit ? type : LLVMVectorType(type, bytes / unit) };
 }
@@ -198,7 +219,9 @@ static void store_record(const struct ir *ir, struct record r, Value address, st
 static void join_run(const struct ir *ir, struct site **run, unsigned length, const struct site *anchor,
                      struct map *done)
 {
-    unsigned most = anchor->widest / anchor->size;
+    bool are_triples =
+        (length % 3 == 0 && anchor->stride == 3 * anchor->size) || (length == 3 && anchor->stride == 4 * anchor->size);
+    unsigned most = are_triples ? 3 : anchor->widest / anchor->size; /* see interleave.c */
     for (unsigned at = 0, count; length - at > 1; at += count) {
         for (count = most; count > length || count / 2 >= length - at;)
             count /= 2;

@@ -26,7 +26,7 @@ static enum piecewise kind_of(Value inst)
     default:         break;
     }
     bool clamps = ir_calls(inst, "llvm.smin.") || ir_calls(inst, "llvm.smax.") || ir_calls(inst, "llvm.umin.") ||
-                  ir_calls(inst, "llvm.umax.") || ir_calls(inst, "llvm.usub.sat.");
+                  ir_calls(inst, "llvm.umax.") || ir_calls(inst, "llvm.usub.sat.") || ir_calls(inst, "llvm.abs.");
     return clamps ? CLAMP : NOT_PIECEWISE;
 }
 
@@ -36,7 +36,7 @@ static bool is_signed(Value inst)
     if (opcode == LLVMICmp)
         return LLVMGetICmpPredicate(inst) >= LLVMIntSGT;
     return opcode == LLVMSExt || opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMAShr ||
-           ir_calls(inst, "llvm.s");
+           ir_calls(inst, "llvm.s") || ir_calls(inst, "llvm.abs.");
 }
 
 static int64_t stride_of(const struct analysis *a, Value inst, unsigned operand)
@@ -97,7 +97,7 @@ bool guess_stride(const struct analysis *a, Value inst, int64_t *stride)
     switch (kind) {
     case EXTENSION:
     case COMPARISON: return true;
-    case CHOICE:     return !y || !z;
+    case CHOICE:     *stride = !y || (z && z > y) ? z : y; return true; /* a mirrored edge runs backwards */
     case CLAMP:      return !y || (!x && !ir_calls(inst, "llvm.usub"));
     case QUOTIENT:   return !y && guess_quotient(inst, x, span, stride);
     case REMAINDER:  return !y && (!ir_constant(other, &constant) || (constant > 0 && (uint64_t)constant >= 4 * span));
@@ -228,7 +228,7 @@ Value check_guess(const struct widener *w, Value inst, unsigned row)
     int64_t stride = shape_of(w->analysis, inst).stride;
     enum piecewise kind = kind_of(inst);
     if (kind == CHOICE)
-        return x[1].stride ? x[0].first : ir_not(ir, x[0].first);
+        return x[1].stride == stride ? x[0].first : ir_not(ir, x[0].first);
     if (kind == BITWISE)
         return check_bitwise(w, inst, x[!x[0].stride], x[x[0].stride != 0].first, stride);
     if (kind == COMPARISON && LLVMGetICmpPredicate(inst) <= LLVMIntNE)

@@ -1,9 +1,7 @@
 /* Widens loads and stores, by the shape of the address. An idle lane must touch nothing that it could not. */
 #include "compiler/vectorizer/widen.h"
 
-#include <stdlib.h>
-
-enum { CACHE_LINE = 64, WIDEST_SPAN = 4 };
+enum { CACHE_LINE = 64 };
 
 /* One vector's share of a load or a store. */
 struct access {
@@ -52,9 +50,7 @@ static bool is_record(const struct access *a)
 
 static bool has_masked_form(const struct access *a)
 {
-    const struct target *target = a->w->lowering->target;
-    return is_element(a) && target->has_masked_memory && (a->size >= 4 || target->has_mask_registers) &&
-           a->w->tile.lanes > 1;
+    return is_element(a) && has_masked_access(a->w->lowering->target, a->size) && a->w->tile.lanes > 1;
 }
 
 /* The lanes of a frame belong to this thread, idle or not. */
@@ -122,12 +118,21 @@ static Value unrolled(const struct access *a, Value mask, bool affine)
     return is_store(a) ? NULL : result;
 }
 
+static bool has_gather(const struct access *a)
+{
+    return has_masked_form(a) && a->size >= 4 && (!is_store(a) || a->w->lowering->target->has_mask_registers);
+}
+
+/* Or scatter. */
 static Value gather(const struct access *a, Value mask)
 {
     const struct ir *ir = a->ir;
     Value addresses = vector_of(a->w, a->address, a->copy);
     Type type = wide_type(a->w, a->type);
     mask = mask ? mask : ir_const(wide_type(a->w, ir->i1), true);
+    if (is_store(a))
+        return tagged(a, ir_intrinsic(ir, "llvm.masked.scatter", TYPES(type, LLVMTypeOf(addresses)),
+                                      VALUES(stored_vector(a), addresses, mask)));
     return tagged(a, ir_intrinsic(ir, "llvm.masked.gather", TYPES(type, LLVMTypeOf(addresses)),
                                   VALUES(addresses, mask, LLVMConstNull(type))));
 }
@@ -135,7 +140,7 @@ static Value gather(const struct access *a, Value mask)
 /* For any addresses, in little code. */
 static Value compactly(const struct access *a, Value mask)
 {
-    if (!is_store(a) && has_masked_form(a) && a->size >= 4)
+    if (has_gather(a))
         return gather(a, mask);
     return run_by_lanes(a->w, a->inst, a->copy, mask, false);
 }
@@ -156,22 +161,28 @@ static Value either_way(const struct access *a, Value condition, access_method *
     return ir_end_if(a->ir, &branch, rare(a, mask));
 }
 
-/* Reads all that lies between the first lane and the last, which is in the same object, and picks. */
-static Value load_span(const struct access *a)
+static Value load_reversed(const struct access *a)
 {
-    int step = a->shape.stride / a->size, lanes = a->w->tile.lanes, lowest = step < 0 ? step * (lanes - 1) : 0;
+    unsigned lanes = a->w->tile.lanes;
     int picks[MAX_LANES];
-    FOR(lane, (unsigned)lanes)
-        picks[lane] = step * (int)lane - lowest;
-    Value start = ir_advance(a->ir, first_of(a->w, a->address, a->copy), lowest * a->size);
-    Value span = tagged(a, ir_load(a->ir, LLVMVectorType(a->type, abs(step) * (lanes - 1) + 1), start, 1));
-    return ir_shuffle(a->ir, span, NULL, picks, lanes);
+    FOR(lane, lanes)
+        picks[lane] = lanes - 1 - lane;
+    Value last = ir_advance(a->ir, first_of(a->w, a->address, a->copy), a->shape.stride * (lanes - 1));
+    return ir_shuffle(a->ir, tagged(a, ir_load(a->ir, wide_type(a->w, a->type), last, 1)), NULL, picks, lanes);
 }
 
 static Value strided(const struct access *a, Value mask)
 {
-    bool is_close = a->shape.stride % a->size == 0 && llabs(a->shape.stride / a->size) <= WIDEST_SPAN;
-    return !mask && !is_store(a) && is_element(a) && is_close ? load_span(a) : unrolled(a, mask, true);
+    bool is_dense_record = is_record(a) && a->shape.stride == a->size;
+    if (!mask && !is_store(a) && is_element(a) && a->shape.stride == -a->size)
+        return load_reversed(a);
+    if (mask || is_dense_record || !can_interleave(a->w, a->inst))
+        return unrolled(a, mask, true);
+    Value first = first_of(a->w, a->address, a->copy);
+    if (!is_store(a))
+        return load_interleaved(a->w, a->inst, first);
+    store_interleaved(a->w, a->inst, stored_vector(a), first);
+    return NULL;
 }
 
 static Value contiguous(const struct access *a, Value mask)
@@ -203,7 +214,7 @@ static Value affine(const struct access *a, Value mask)
     bool is_contiguous = is_element(a) && a->shape.stride == a->size;
     if (!mask)
         return is_contiguous ? contiguous(a, NULL) : strided(a, NULL);
-    if (!a->shape.stride || (!is_contiguous && !is_record(a) && !a->w->lowering->variant->tuned))
+    if (!a->shape.stride || (!is_contiguous && !ir_is_vector(a->type) && !a->w->lowering->variant->tuned))
         return compactly(a, mask);
     if (!is_contiguous)
         return either_way(a, all_lanes(a->w, mask), strided, NULL, compactly, mask);

@@ -200,6 +200,8 @@ static Value vector_operation(const struct widener *w, Value inst, unsigned copy
 
 static Value widen_copy(struct widener *w, Value inst, unsigned copy)
 {
+    if (is_foldable_atomic(w->analysis, inst))
+        return fold_atomic(w, inst, copy);
     if (!has_vector_form(inst)) {
         bool is_short = ir_address(inst) && w->analysis->scope == WHOLE_TILE;
         return run_by_lanes(w, inst, copy, w->mask[copy], is_short);
@@ -293,7 +295,7 @@ void widen_operation(struct widener *w, Value inst)
         widen_affine(w, inst, wide);
     if (kind == AFFINE)
         return;
-    if (!has_vector_form(inst) && w->analysis->scope == ONE_VECTOR)
+    if (!has_vector_form(inst) && !is_foldable_atomic(w->analysis, inst) && w->analysis->scope == ONE_VECTOR)
         remark(w->lowering, inst, "stays scalar: %s runs lane by lane",
                ir_address(inst) ? "an atomic operation" : "a call");
     FOR(copy, kind == UNSEEN ? w->copies : rows_of(w, inst) * w->tile.vectors)

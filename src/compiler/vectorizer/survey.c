@@ -48,12 +48,12 @@ static bool is_contiguous(const struct analysis *a, Value access)
     return shape.kind != VARYING && llabs(shape.stride) <= WIDEST_RECORD;
 }
 
-static bool runs_by_lanes(const struct analysis *a, Value inst)
+bool runs_by_lanes(const struct analysis *a, Value inst)
 {
     if (ir_is_plain_access(inst))
         return !is_contiguous(a, inst);
     return ir_has_effect(inst) && !ir_calls(inst, BARRIER_NAME) && !ir_calls(inst, LANES_PREFIX) &&
-           ir_opcode(inst) != LLVMFence;
+           ir_opcode(inst) != LLVMFence && !is_foldable_atomic(a, inst);
 }
 
 static bool is_slow(Value inst)
@@ -61,12 +61,20 @@ static bool is_slow(Value inst)
     return ir_opcode(inst) == LLVMFDiv || ir_calls(inst, "llvm.sqrt");
 }
 
+/* Most likely a struct's field, which coalesce.c joins with its neighbours. */
+static bool is_field(const struct analysis *a, Value inst)
+{
+    enum { LARGEST_STRUCT = 64 };
+    struct shape shape = ir_is_plain_access(inst) ? shape_of(a, ir_address(inst)) : (struct shape){ VARYING };
+    return shape.kind != VARYING && llabs(shape.stride) <= LARGEST_STRUCT;
+}
+
 static double vector_cost(const struct analysis *a, Value inst)
 {
     if (is_free(inst))
         return 0;
     if (runs_by_lanes(a, inst))
-        return a->tile.lanes * (ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE);
+        return a->tile.lanes * (is_field(a, inst) ? 1 : ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE);
     unsigned registers = registers_of(a, inst);
     return registers ? registers * (is_slow(inst) ? 2 * SLOW_OPERATION : 1) : SCALAR_OPERATION;
 }
@@ -165,6 +173,7 @@ struct survey survey_kernel(const struct analysis *a)
             survey.scalar_cost += passes * a->tile.lanes * scalar_cost(node, inst);
             survey.vector_cost += cost;
             survey.size += is_free(inst) ? 0 : runs_by_lanes(a, inst) ? a->tile.lanes : registers_of(a, inst);
+            survey.has_gathers |= runs_by_lanes(a, inst);
             loop_costs[header] += cost;
         }
         if (loop_costs[header] > highest) {

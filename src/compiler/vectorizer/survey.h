@@ -16,8 +16,13 @@ struct hot_part {
 struct survey {
     double scalar_cost, vector_cost; /* of as many work-items as a vector has lanes */
     unsigned size;                   /* vector instructions */
+    bool has_gathers;                /* or anything else that runs lane by lane */
     struct hot_part hot;
 };
 
 /* Takes the item function, with its private variables still allocas. */
 struct survey survey_kernel(const struct analysis *analysis);
+bool runs_by_lanes(const struct analysis *a, Value inst);
+
+/* walks.c. The analysis is stale afterwards. */
+void unroll_walks(struct lowering *lowering, const struct analysis *analysis);

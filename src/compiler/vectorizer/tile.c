@@ -52,6 +52,7 @@ static const char *reason_to_stay_scalar(const struct analysis *a, const struct 
 static uint64_t extent_of(const struct lowering *lowering, unsigned dim)
 {
     uint64_t size;
+    dim = axis(lowering, dim);
     if (!lowering->layout.ignores_groups)
         return known_box_field(lowering, offsetof(struct ndrange, local_size[dim]), &size) ? size : 0;
     return known_box_field(lowering, offsetof(struct ndrange, global_size[dim]), &size) ? size : 0;
@@ -75,13 +76,13 @@ static unsigned steps_within(uint64_t extent, unsigned step, unsigned most)
 static unsigned vectors_in_flight(const struct lowering *lowering, const struct survey *survey)
 {
     const struct hot_part *hot = &survey->hot;
-    unsigned copies = hot->diverges ? 4 : MOST_IN_FLIGHT;
+    unsigned copies = !hot->diverges ? MOST_IN_FLIGHT : lowering->variant->has_rows ? 4 : 2;
     if (!hot->loop)
         copies = hot->gathers ? 1 : survey->size <= TINY_KERNEL ? 4 : 2;
     else if (hot->streams && !hot->diverges && !lowering->variant->has_rows)
         copies = MAX_COPIES; /* each pass jumps far ahead, so it should take many cache lines */
     else if (hot->gathers)
-        copies = 1;
+        copies = 2;
     unsigned registers = hot->registers + (hot->diverges && !lowering->target->has_mask_registers);
     while (copies > 1 &&
            (copies * survey->size > CODE_BUDGET || (hot->diverges && copies * hot->size > DIVERGENT_BUDGET) ||
@@ -108,7 +109,8 @@ static struct tile arrange(const struct lowering *lowering, const struct survey 
         tile.rows = steps_within(height, 1, MIN(copies, 4));
     tile.vectors = steps_within(width, tile.lanes, copies / tile.rows);
     uint64_t across;
-    if (!lowering->linear && known_box_field(lowering, offsetof(struct ndrange, global_size[0]), &across))
+    if (!lowering->linear &&
+        known_box_field(lowering, offsetof(struct ndrange, global_size[axis(lowering, 0)]), &across))
         while (tile.vectors > 1 && FEWEST_ACROSS * tile_columns(tile) > across)
             tile.vectors /= 2;
     if (!survey->hot.streams || survey->hot.shares_loads) /* each row is one more stream for the prefetcher */
@@ -118,8 +120,6 @@ static struct tile arrange(const struct lowering *lowering, const struct survey 
 
 static unsigned widest_lanes(const struct lowering *lowering)
 {
-    if (lowering->uses_sub_groups)
-        return lowering->kernel->sub_group_size;
     if (lowering->variant->width)
         return lowering->variant->width;
     unsigned lanes = lowering->target->vector_bits / 32;
@@ -141,24 +141,76 @@ static uint32_t streamed_outputs(const struct lowering *lowering)
     return outputs;
 }
 
-static void choose_vectors(struct lowering *lowering)
+struct trial {
+    unsigned lanes;
+    struct analysis analysis;
+    struct survey survey;
+};
+
+static struct trial try_lanes(struct lowering *lowering, unsigned lanes)
 {
     bool has_rows = lowering->variant->has_rows && !lowering->linear;
-    lowering->tile = (struct tile){ widest_lanes(lowering), 1, has_rows ? 2 : 1 };
+    lowering->tile = (struct tile){ lanes, 1, has_rows ? 2 : 1 };
+    struct trial trial = { lanes, analyse(lowering, lowering->item, WHOLE_TILE) };
+    trial.survey = survey_kernel(&trial.analysis);
+    return trial;
+}
+
+static bool is_clearly_cheaper(const struct trial *x, const struct trial *y)
+{
+    return x->survey.vector_cost / x->lanes < 0.8 * y->survey.vector_cost / y->lanes;
+}
+
+/* Gathers may go away with fewer lanes, as for `id % 8`, or with lanes along dimension 1. */
+static struct trial find_lanes(struct lowering *lowering)
+{
+    struct trial best = try_lanes(lowering, widest_lanes(lowering));
+    if (!best.survey.has_gathers || !lowering->variant->tuned)
+        return best;
+    for (unsigned lanes = best.lanes / 2; lanes >= NARROWEST_VECTOR && !lowering->variant->width; lanes /= 2) {
+        struct trial narrower = try_lanes(lowering, lanes);
+        best = is_clearly_cheaper(&narrower, &best) ? narrower : best;
+    }
+    bool is_tall =
+        lowering->layout.ignores_groups ? lowering->variant->has_rows : extent_of(lowering, 1) >= NARROWEST_VECTOR;
+    if (lowering->linear || !is_tall)
+        return best;
+    swap_axes(lowering);
+    struct trial swapped = try_lanes(lowering, widest_lanes(lowering));
+    if (is_clearly_cheaper(&swapped, &best))
+        return swapped;
+    swap_axes(lowering);
+    return best;
+}
+
+/* A stride that holds across one vector, as in `id % 32`, may not hold across several. */
+static void keep_strides(struct lowering *lowering, double vector_cost)
+{
+    for (; lowering->tile.vectors > 1; lowering->tile.vectors /= 2) {
+        struct analysis analysis = analyse(lowering, lowering->item, WHOLE_TILE);
+        if (survey_kernel(&analysis).vector_cost < 1.25 * vector_cost)
+            return;
+    }
+}
+
+static void choose_vectors(struct lowering *lowering)
+{
     run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
-    struct analysis analysis = analyse(lowering, lowering->item, WHOLE_TILE);
-    struct survey survey = survey_kernel(&analysis);
-    lowering->tile.rows = 1;
-    if (lowering->uses_sub_groups)
+    struct trial best = find_lanes(lowering);
+    lowering->tile = (struct tile){ best.lanes, 1, 1 };
+    lowering->scalar_because = reason_to_stay_scalar(&best.analysis, &best.survey);
+    if (!lowering->variant->tuned || lowering->scalar_because)
         return;
-    lowering->scalar_because = reason_to_stay_scalar(&analysis, &survey);
-    if (lowering->variant->tuned && !lowering->scalar_because)
-        lowering->tile = arrange(lowering, &survey, vectors_in_flight(lowering, &survey));
+    lowering->tile = arrange(lowering, &best.survey, vectors_in_flight(lowering, &best.survey));
+    keep_strides(lowering, best.survey.vector_cost);
+    unroll_walks(lowering, &best.analysis);
 }
 
 void choose_tile(struct lowering *lowering)
 {
-    if (!lowering->scalar_because)
+    if (lowering->uses_sub_groups)
+        lowering->tile = (struct tile){ lowering->kernel->sub_group_size, 1, 1 };
+    else if (!lowering->scalar_because)
         choose_vectors(lowering);
     struct tile *tile = &lowering->tile;
     if (lowering->scalar_because) {

@@ -85,13 +85,16 @@ static Value extract_lane(const struct widener *w, Value vector, Value lane, Typ
     return whole;
 }
 
-/* An address is cheaper to compute again from one lane of its index than to take out of a vector of addresses. */
-static bool is_address_arithmetic(const struct widener *w, Value value)
+bool is_address_step(Value value)
 {
     LLVMOpcode opcode = ir_opcode(value);
+    if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
+        return true;
+    if (!ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind) || ir_bits(LLVMTypeOf(value)) != 64)
+        return false;
     if (opcode == LLVMSExt || opcode == LLVMZExt)
-        return LLVMTypeOf(value) == w->ir->i64 && ir_bits(LLVMTypeOf(ir_operand(value, 0))) >= 8;
-    return opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast;
+        return ir_bits(LLVMTypeOf(ir_operand(value, 0))) >= 8;
+    return (opcode == LLVMAdd || opcode == LLVMOr || opcode == LLVMShl) && LLVMIsAConstantInt(ir_operand(value, 1));
 }
 
 Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane)
@@ -107,7 +110,7 @@ Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane)
         Value step = ir_mul(ir, ir_zext(ir, lane, number), ir_const(number, shape.stride));
         return (is_pointer ? ir_offset : ir_add)(ir, first_of(w, value, copy), step);
     }
-    if (!is_address_arithmetic(w, value))
+    if (!is_address_step(value)) /* those are cheaper to repeat on one lane of the index */
         return extract_lane(w, vector_of(w, value, copy), lane, type);
     Value operands[ir_operand_count(value)];
     FOR(i, ir_operand_count(value))

@@ -69,7 +69,8 @@ static const struct set *waiting_at(const struct flow *f, const struct node *nod
     return &f->w.analysis->plans[node->index].waiting;
 }
 
-/* Hands the lanes in `masks` to the block at the end of an edge. */
+/* Hands the lanes in `masks` to the block at the end of an edge. All running lanes write its phis, which saves a mask:
+ * those that go elsewhere write them again if they ever arrive. */
 static void send_lanes(struct flow *f, const struct node *from, const struct node *to, const Value *masks)
 {
     const struct widener *w = &f->w;
@@ -77,7 +78,7 @@ static void send_lanes(struct flow *f, const struct node *from, const struct nod
     if (!to->block)
         return;
     FOR_PHIS(phi, to->block)
-        write_phi(f, phi, ir_incoming(phi, from->block), joins_others ? masks : NULL);
+        write_phi(f, phi, ir_incoming(phi, from->block), joins_others ? w->mask : NULL);
     FOR(copy, is_converged(w->analysis, to) ? 0 : w->copies) {
         Value variable = f->places[to->index].mask[copy];
         Value lanes = masks[copy] ? masks[copy] : ir_const(LLVMGetAllocatedType(variable), true);

@@ -59,6 +59,9 @@ Value run_by_lanes(struct widener *w, Value inst, unsigned copy, Value mask, boo
 /* guess.c. Whether a guessed instruction is affine in a row, if its operands are; NULL if it must be. */
 Value check_guess(const struct widener *w, Value inst, unsigned row);
 
+/* atomics.c. Returns what each lane would have read, or NULL if that is unused. */
+Value fold_atomic(const struct widener *w, Value inst, unsigned copy);
+
 /* memory.c */
 void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
@@ -66,6 +69,11 @@ void widen_store(struct widener *w, Value store);
 /* transpose.c. Each lane reads or writes a short vector at its own address; `dense` if these follow each other. */
 Value load_records(const struct widener *w, Value load, const Value *addresses, bool dense);
 void store_records(const struct widener *w, Value store, Value records, const Value *addresses, bool dense);
+
+/* interleave.c. For an affine address, with all lanes active; `first` is lane 0's. */
+bool can_interleave(const struct widener *w, Value access);
+Value load_interleaved(const struct widener *w, Value load, Value first);
+void store_interleaved(const struct widener *w, Value store, Value stored, Value first);
 
 /* coalesce.c */
 void coalesce_accesses(const struct analysis *analysis);

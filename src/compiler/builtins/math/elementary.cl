@@ -28,9 +28,18 @@ FOR_GENTYPES(FOR_FLOAT_TYPES, DEFINE_ELEMENTARY)
 FOR_VECTOR_TYPES(FOR_FLOAT_TYPES, BROADCAST_VS, fmax)
 FOR_VECTOR_TYPES(FOR_FLOAT_TYPES, BROADCAST_VS, fmin)
 
+/* One step of Newton's method is several times faster than the divider, and good to 1.2 ulp. */
+BUILTIN float rsqrt(float x)
+{
+    if (!__charcl_has_fine_rsqrt())
+        return 1 / SQRT(x);
+    float y = __charcl_rsqrt_estimate(x), error = __builtin_elementwise_fma(-x * y, y, 1.0f);
+    return error == error ? __builtin_elementwise_fma(0.5f * y, error, y) : y;
+}
+BY_COMPONENTS_1(float, rsqrt, float)
+
 #define DEFINE_QUOTIENTS(N) \
     BUILTIN double##N rsqrt(double##N x) { return 1 / SQRT(x); } \
-    BUILTIN float##N rsqrt(float##N x) { return 1 / SQRT(x); } \
     BUILTIN half##N rsqrt(half##N x) { return CAST(half, N, rsqrt(CAST(float, N, x))); } \
     DEFINE_FAST_QUOTIENTS(N, native) \
     DEFINE_FAST_QUOTIENTS(N, half)
