@@ -52,7 +52,7 @@ struct code_layout {
     bool keeps_items;    /* private memory is needed for all work-items of a box at once, not for one tile */
     uint64_t local_size; /* of the kernel's own local variables; a multiple of ABI_ALIGNMENT */
     uint64_t item_size;  /* private bytes for each work-item */
-};
+ };
 
 /* Valid for as long as its program's executable. */
 struct kernel_code {

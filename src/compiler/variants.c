@@ -1,5 +1,5 @@
 /* A kernel first runs in plain vector code, which is quick to make and fits any launch. Meanwhile we watch which
- * facts stay the same from launch to launch. Once the kernel has run for about as long as a compilation takes, it
+ * facts stay the same from launch to launch. Once the kernel has run for long enough to pay for a compilation, it
  * gets tuned code that assumes those facts. A launch that breaks them runs the plain code again. */
 #include "compiler/variants.h"
 
@@ -7,9 +7,12 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <time.h>
 
 enum {
     HOT_NANOSECONDS = 8 * 1000 * 1000,
+ QUICK_COMPILATION = 100 * 1000 * 1000, /* a kernel must run twice as long as its compilations take beyond this */
     MOST_SPECIALIZED = 6, /* later tuned variants assume no values */
     FEW_IN_A_GROUP = 2,
     MANY_ROWS = 8,
@@ -34,6 +37,7 @@ struct variants {
     pthread_mutex_t lock; /* guards what follows, and compilations */
     bool has_run, ignores_groups;
     unsigned tuned_count;
+ int64_t longest_compilation;
     struct variant steady; /* its known_ bits: the values that every launch so far has shared */
 };
 
@@ -208,9 +212,19 @@ static const struct kernel_code *find(const struct variants *variants, const str
     return entry ? &entry->code : NULL;
 }
 
+static int64_t nanoseconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
 static const struct kernel_code *add(struct variants *variants, const struct variant *variant)
 {
-    const struct kernel_code *code = variants->make(variants->context, variant);
+    int64_t start = nanoseconds_now();
+const struct kernel_code *code = variants->make(variants->context, variant);
+int64_t taken = nanoseconds_now() - start;
+variants->longest_compilation = MAX(variants->longest_compilation, taken);
     struct entry *entry = code ? malloc(sizeof *entry) : NULL;
     if (!entry)
         return NULL;
@@ -296,6 +310,11 @@ static const struct kernel_code *tuned_code(struct variants *variants, const str
     return add(variants, &variant);
 }
 
+static bool is_hot(const struct variants *variants)
+{
+    return (int64_t)variants->spent > MAX(HOT_NANOSECONDS, 2 * (variants->longest_compilation - QUICK_COMPILATION));
+}
+
 const struct kernel_code *variants_select(struct variants *variants, const struct launch_facts *facts)
 {
     const struct kernel_code *code = find(variants, variants->tuned, facts);
@@ -304,7 +323,7 @@ const struct kernel_code *variants_select(struct variants *variants, const struc
 
     pthread_mutex_lock(&variants->lock);
     watch(variants, facts);
-    if (settings.policy == ALWAYS || variants->spent > HOT_NANOSECONDS) {
+    if (settings.policy == ALWAYS || is_hot(variants)) {
         code = find(variants, variants->tuned, facts);
         code = code ? code : tuned_code(variants, facts);
     }

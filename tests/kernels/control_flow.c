@@ -142,3 +142,21 @@ TWIN_TEST(store_to_one_address_comes_from_an_active_item, {
     if (i < 0)
         out[2] = 7;
 })
+
+TWIN_TEST(wide_vectors_in_loops_that_end_at_different_times, {
+    typedef uint uint16 __attribute__((ext_vector_type(16), aligned(4)));
+    uint16 x = ((const uint16 *)in)[i], y = x.sfedcba9876543210, history[3] = { x, y, x };
+    for (uint k = 0; k < in[i] % 7 + 2; k++) {
+        for (int round = 0; round < 6; round++) {
+            x = (x << 7 | x >> 25) + (y ^ k);
+            y = (y << 3 | y >> 29) ^ (x + n);
+        }
+        if (x.s3 % 5 == 0)
+            continue;
+        history[y.s0 % 3] += x;
+        if (x.s1 % 3 == 0 && i < n)
+            ((uint16 *)out)[i] += y / (x.s2 % 4 + 1);
+    }
+    if (i % 9)
+        ((uint16 *)out)[i] ^= x + history[n % 3];
+})

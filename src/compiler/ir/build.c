@@ -197,7 +197,8 @@ Value ir_concat(const struct ir *ir, const Value *vectors, unsigned count)
 
 Value ir_mask_bits(const struct ir *ir, Value mask)
 {
-    return ir_reinterpret(ir, mask, LLVMIntTypeInContext(ir->context, LLVMGetVectorSize(LLVMTypeOf(mask))));
+    Type type = LLVMTypeOf(mask);
+    return ir_is_vector(type) ? ir_reinterpret(ir, mask, LLVMIntTypeInContext(ir->context, LLVMGetVectorSize(type))) : mask;
 }
 
 Value ir_part(const struct ir *ir, Value whole, unsigned index)

@@ -25,7 +25,7 @@ static Value call_at(const struct entry *e, Value function, struct place at, Val
         Value offset = ir_zext(ir, at.id[d], LLVMTypeOf(e->origin[d]));
         args[ITEM_GLOBAL_X + d] = e->lowering->linear ? offset : LLVMBuildNUWAdd(ir->b, e->origin[d], offset, "");
     }
-    return ir_call(ir, function, args, ITEM_PARAMS + !!extra);
+    return ir_call(ir, function, args, LLVMCountParams(function));
 }
 
 static Value left_from(const struct entry *e, const struct place *at, unsigned dim)

@@ -213,8 +213,7 @@ void make_item_function(struct lowering *lowering)
     const struct ir *ir = lowering->ir;
     Value kernel = LLVMGetNamedFunction(ir->module, lowering->kernel->name);
     unsigned count = lowering->kernel->arg_count;
-    choose_layout(lowering);
-
+    lowering->linear = true; /* which promises nothing of the ids */
     lowering->item = define_item_function(lowering, "charcl.item", ir->none, NULL, 0);
     LLVMSetLinkage(lowering->item, LLVMExternalLinkage);
     ir_remove_attribute(lowering->item, ITEM_FRAME + 1, "noalias"); /* not known yet */
@@ -231,5 +230,7 @@ void make_item_function(struct lowering *lowering)
 
     forget_volatile_integers(ir);
     /* No pass here may assume that a divisor is valid. */
-    run_llvm(lowering, "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics)");
+    run_llvm(lowering, "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics,dce)");
+    choose_layout(lowering);
+    describe_ids(lowering, lowering->item);
 }

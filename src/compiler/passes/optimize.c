@@ -24,7 +24,9 @@ void optimize_item(struct lowering *lowering)
                         ",gvn<no-pre;no-load-pre>,simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE
                         ",simplifycfg"
                       : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
-}
+    if (lowering->has_wide_vectors || (lowering->scalar_because && tuned)) /* a work-item's own loops and components may still fill vectors */
+        run_llvm_on(lowering, lowering->item, !lowering->has_wide_vectors ? "loop-vectorize," COMBINE ",simplifycfg,slp-vectorizer," COMBINE : "slp-vectorizer," COMBINE);
+    }
 
 void optimize_entry(struct lowering *lowering)
 {
@@ -39,7 +41,7 @@ void optimize_entry(struct lowering *lowering)
                              ",loop-mssa(loop-rotate,licm),gvn<no-pre;no-load-pre>,"
                              "loop(indvars,loop-deletion),adce," COMBINE ",simplifycfg"
                            : "sroa,early-cse,simplifycfg," COMBINE "," HOIST ",adce");
-        if (!lowering->target->has_mask_registers)
+        if (!lowering->target->has_mask_registers && !lowering->scalar_because)
             widen_masks(lowering->ir, function), run_llvm_on(lowering, function, "adce");
     }
 }

@@ -230,6 +230,8 @@ static Value affine(const struct access *a, Value mask)
 static Value widen_access(const struct access *a)
 {
     Value mask = a->w->mask[a->copy];
+    if (a->w->lowering->has_wide_vectors)
+        return repeat_as_it_is(a->w, a->inst, a->copy);
     if (a->shape.kind == VARYING)
         return scattered(a, mask);
     Value valid = valid_of(a->w, a->address, row_of(a->w, a->copy));

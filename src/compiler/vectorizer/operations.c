@@ -198,8 +198,25 @@ static Value vector_operation(const struct widener *w, Value inst, unsigned copy
 #undef X
 }
 
+Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy)
+{
+    const struct ir *ir = w->ir;
+    Value operands[ir_operand_count(inst) + 1];
+    FOR(i, ir_operand_count(inst))
+        operands[i] = vector_of(w, ir_operand(inst, i), copy);
+    if (!w->mask[copy] || (!ir_address(inst) && !ir_has_effect(inst)))
+        return ir_copy(ir, inst, operands);
+    bool has_result = LLVMTypeOf(inst) != ir->none;
+    struct ir_if active = ir_if(ir, w->mask[copy], EVEN);
+    Value result = ir_copy(ir, inst, operands);
+    ir_else(ir, &active, has_result ? result : NULL);
+    return ir_end_if(ir, &active, has_result ? LLVMGetPoison(LLVMTypeOf(inst)) : NULL);
+}
+
 static Value widen_copy(struct widener *w, Value inst, unsigned copy)
 {
+    if (w->lowering->has_wide_vectors)
+        return repeat_as_it_is(w, inst, copy);
     if (is_foldable_atomic(w->analysis, inst))
         return fold_atomic(w, inst, copy);
     if (!has_vector_form(inst)) {

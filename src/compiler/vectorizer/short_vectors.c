@@ -1,10 +1,11 @@
 /* Decides, while a kernel's own vector types are still whole, whether it should keep them and run one work-item at
  * a time. Lanes of work-items have to transpose each such vector that they load or store. */
-#include "compiler/ir/cfg.h"
-#include "compiler/vectorizer/vectorizer.h"
+#include "compiler/vectorizer/survey.h"
 
-enum { PASSES_PER_LOOP = 16, TRANSPOSED_COMPONENT = 6 };
-#define UNHIDDEN_LATENCY 1.5
+#include <sys/param.h>
+
+enum { TRANSPOSED_COMPONENT = 6, SPILLED = 2 };
+#define UNHIDDEN_LATENCY 1.2
 
 static Type worked_type(Value inst)
 {
@@ -25,7 +26,7 @@ static double widened_cost(const struct lowering *lowering, Value inst)
         return !only_moves_components(inst);
     double registers = ir_size(lowering->ir, type) / 4.0;
     if (!ir_is_plain_access(inst))
-        return registers > ir_part_count(type) ? registers : ir_part_count(type);
+        return MAX(registers, ir_part_count(type)) * (2 * registers >= lowering->target->vector_registers ? SPILLED : 1);
     Value root = ir_root(lowering->ir, ir_address(inst));
     return root && ir_opcode(root) == LLVMAlloca ? ir_part_count(type) : registers * TRANSPOSED_COMPONENT;
 }
@@ -40,25 +41,26 @@ static double whole_cost(const struct lowering *lowering, Value inst)
     return lanes * registers * UNHIDDEN_LATENCY;
 }
 
-static bool has_wide_vectors(const struct lowering *lowering)
+static bool has_wide_vectors(const struct lowering *lowering, Block block)
 {
-    FOR_ALL_INSTS(inst, lowering->item)
-        if (ir_is_vector(worked_type(inst)) &&
-            ir_size(lowering->ir, worked_type(inst)) * 16 >= lowering->target->vector_bits)
+    FOR_INSTS(inst, block) {
+        Type type = worked_type(inst);
+        if (ir_is_vector(type) && 2 * 8 * ir_size(lowering->ir, type) >= lowering->target->vector_bits)
             return true;
+    }
     return false;
 }
 
+/* Blocks without wide vectors count as if they were in no loop: beside such code, they are mostly for rare cases. */
 static bool is_cheaper_whole(struct lowering *lowering)
 {
     run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
     struct cfg cfg = cfg_build(lowering->ir, lowering->item);
     double saved = 0;
     FOR(i, cfg.count - 1) {
-        double passes = 1;
-        for (const struct loop *loop = cfg.nodes[i]->loop; loop; loop = loop->parent)
-            passes *= PASSES_PER_LOOP;
-        FOR_INSTS(inst, cfg.nodes[i]->block)
+        const struct node *node = cfg.nodes[i];
+        double passes = has_wide_vectors(lowering, node->block) ? passes_of(node) : 1;
+        FOR_INSTS(inst, node->block)
             if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
                 saved += passes * (widened_cost(lowering, inst) - whole_cost(lowering, inst));
     }
@@ -73,5 +75,9 @@ const char *reason_to_keep_short_vectors(struct lowering *lowering)
         return lowering->variant->width == 1 ? "that width was asked for" : NULL;
     if (lowering->rows == FEW_ITEMS)
         return "there are too few work-items to fill a vector";
-    return has_wide_vectors(lowering) && is_cheaper_whole(lowering) ? "its own vectors fill the registers" : NULL;
+    bool has_any = false;
+    FOR_BLOCKS(block, lowering->item)
+        has_any |= has_wide_vectors(lowering, block);
+    lowering->has_wide_vectors = has_any && is_cheaper_whole(lowering);
+ return lowering->has_wide_vectors ? "its own vectors fill the registers" : NULL;
 }

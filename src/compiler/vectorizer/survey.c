@@ -5,7 +5,7 @@
 enum { PASSES_PER_LOOP = 16, GATHERED_LANE = 2, SCATTERED_LANE = 3, FLOAT_LATENCY = 8, SLOW_OPERATION = 12 };
 #define SCALAR_OPERATION 0.6
 
-static double passes_of(const struct node *node)
+double passes_of(const struct node *node)
 {
     double passes = 1;
     for (const struct loop *loop = node->loop; loop; loop = loop->parent)
@@ -25,7 +25,10 @@ static unsigned registers_of(const struct analysis *a, Value value)
     Type type = LLVMTypeOf(value);
     if (type == a->ir->none || shape_of(a, value).kind != VARYING || ir_is_kind(type, LLVMPointerTypeKind))
         return 0;
-    return ir_bits(type) > 32 ? 2 : 1;
+    unsigned register_bits = a->lowering->target->vector_bits;
+    if (a->lowering->has_wide_vectors)
+        return ir_is_vector(type) ? (8 * ir_size(a->ir, type) - 1) / register_bits + 1 : 0;
+    return (ir_bits(type) * a->tile.lanes + register_bits - 1) / register_bits + !ir_bits(type);
 }
 
 /* Private variables will be interleaved, which makes a uniform index contiguous. */
@@ -73,6 +76,8 @@ static double vector_cost(const struct analysis *a, Value inst)
 {
     if (is_free(inst))
         return 0;
+    if (a->lowering->has_wide_vectors)
+        return registers_of(a, inst);
     if (runs_by_lanes(a, inst))
         return a->tile.lanes * (is_field(a, inst) ? 1 : ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE);
     unsigned registers = registers_of(a, inst);

@@ -22,6 +22,7 @@ struct survey {
 
 /* Takes the item function, with its private variables still allocas. */
 struct survey survey_kernel(const struct analysis *analysis);
+double passes_of(const struct node *node);
 bool runs_by_lanes(const struct analysis *a, Value inst);
 
 /* walks.c. The analysis is stale afterwards. */

@@ -206,6 +206,25 @@ static void choose_vectors(struct lowering *lowering)
     unroll_walks(lowering, &best.analysis);
 }
 
+/* A long chain of operations on the kernel's own vectors leaves room for other work-items' chains. */
+static unsigned items_in_flight(struct lowering *lowering)
+{
+    enum { MOST = 4, LONG_CHAIN = 24 };
+    if (!lowering->has_wide_vectors || !lowering->variant->tuned)
+ return 1;
+    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    struct trial trial = try_lanes(lowering, 1);
+    const struct hot_part *hot = &trial.survey.hot;
+    if (hot->size < LONG_CHAIN && (!hot->loop || hot->diverges || hot->gathers))
+        return 1;
+    if (may_spin(&trial.analysis.cfg) || private_bytes(lowering) > LARGEST_VECTORIZED_PRIVATE)
+        return 1;
+    unsigned items = MOST;
+    while (items > 1 && (items * hot->size > 4 * CODE_BUDGET || items * hot->registers > 4 * lowering->target->vector_registers))
+        items /= 2;
+    return steps_within(row_length(lowering) ? row_length(lowering) : items, 1, items);
+}
+
 void choose_tile(struct lowering *lowering)
 {
     if (lowering->uses_sub_groups)
@@ -214,7 +233,7 @@ void choose_tile(struct lowering *lowering)
         choose_vectors(lowering);
     struct tile *tile = &lowering->tile;
     if (lowering->scalar_because) {
-        *tile = (struct tile){ 1, 1, 1 };
+        *tile = (struct tile){ 1, items_in_flight(lowering), 1 };
         remark(lowering, NULL, "width 1: %s", lowering->scalar_because);
     } else {
         remark(lowering, NULL, "width %u, with %u in flight", tile->lanes, tile->vectors * tile->rows);

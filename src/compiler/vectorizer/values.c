@@ -3,6 +3,8 @@
 
 Type wide_type(const struct widener *w, Type type)
 {
+    if (w->lowering->has_wide_vectors)
+        return type;
     if (ir_is_scalar(type))
         return LLVMVectorType(type, w->tile.lanes);
     unsigned count = ir_part_count(type);
@@ -52,6 +54,8 @@ Value first_of(const struct widener *w, Value value, unsigned copy)
 Value broadcast(const struct widener *w, Value scalar)
 {
     Type type = LLVMTypeOf(scalar);
+    if (w->lowering->has_wide_vectors)
+        return scalar;
     if (ir_is_scalar(type))
         return ir_splat(w->ir, scalar, w->tile.lanes);
     Value whole = LLVMGetPoison(wide_type(w, type));
@@ -69,6 +73,8 @@ Value vector_of(const struct widener *w, Value value, unsigned copy)
     Value base = base_of(w, value, row_of(w, copy));
     if (!shape.stride)
         return broadcast(w, base);
+    if (w->lowering->has_wide_vectors)
+        return first_of(w, value, copy);
     int64_t first = times(shape.stride, copy % w->tile.vectors * w->tile.lanes);
     if (ir_is_kind(LLVMTypeOf(base), LLVMPointerTypeKind))
         return ir_offset(ir, base, ir_ramp(ir->i64, w->tile.lanes, first, shape.stride));
@@ -133,8 +139,8 @@ Value blend(const struct widener *w, Value mask, Value yes, Value no)
     const struct ir *ir = w->ir;
     if (!mask)
         return yes;
-    if (ir_is_vector(LLVMTypeOf(yes)))
-        return ir_select(ir, mask, yes, no);
+    if (ir_is_vector(LLVMTypeOf(yes)) || w->lowering->has_wide_vectors)
+ return ir_select(ir, mask, yes, no);
     FOR(i, ir_part_count(LLVMTypeOf(yes)))
         no = ir_with_part(ir, no, i, blend(w, mask, ir_part(ir, yes, i), ir_part(ir, no, i)));
     return no;

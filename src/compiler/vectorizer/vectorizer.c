@@ -28,10 +28,16 @@ static void vectorize_region(struct lowering *lowering, struct region *region)
 {
     struct tile tile = lowering->tile;
     run_llvm_on(lowering, region->function, CANONICAL_LOOPS);
+    bool has_bets = false;
+    if (lowering->has_wide_vectors) {
+        region->whole_tile = widen_as(lowering, region->function, WHOLE_TILE, &has_bets);
+        region->one_vector = region->function;
+        ir_remove_attribute(region->function, LLVMAttributeFunctionIndex, "alwaysinline");
+        set_inlining(lowering->ir, region->whole_tile, true);
+        return;
+    }
     struct analysis analysis = analyse(lowering, region->function, ONE_VECTOR);
     coalesce_accesses(&analysis);
-
-    bool has_bets = false;
     if (lowering->variant->tuned)
         region->whole_tile = widen_as(lowering, region->function, WHOLE_TILE, &has_bets);
     unsigned rows = known_box_size(lowering, 1);
@@ -48,7 +54,7 @@ void vectorize_regions(struct lowering *lowering)
     FOR_EACH(struct region *, region, lowering->regions) {
         set_inlining(lowering->ir, region->function, true);
         region->runs_once = is_same_for_all(region->function);
-        if (!region->runs_once && (lowering->tile.lanes > 1 || lowering->uses_sub_groups))
+        if (!region->runs_once && (tile_columns(lowering->tile) > 1 || lowering->uses_sub_groups))
             vectorize_region(lowering, region);
     }
 }

@@ -53,6 +53,9 @@ static inline Value row_is_active(const struct widener *w, unsigned row)
 /* operations.c */
 void widen_operation(struct widener *w, Value inst);
 
+/* For a kernel that keeps its own vectors. */
+Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy);
+
 /* Runs `inst` in each lane of `mask` (NULL: all), in a loop or unrolled. Returns the results, if it has any. */
 Value run_by_lanes(struct widener *w, Value inst, unsigned copy, Value mask, bool unrolled);
 
