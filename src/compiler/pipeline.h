@@ -81,8 +81,8 @@ struct lowering {
     uint32_t streamed;     /* bit i: stores to argument i go around the cache */
     enum rows rows;
     const char *scalar_because; /* NULL if it is vectorized */
-    bool has_wide_vectors; /* of its own, which it keeps: a tile is then several work-items with one lane each */
- bool uses_sub_groups;
+    bool has_wide_vectors;      /* of its own, which it keeps: a tile is then several work-items with one lane each */
+    bool uses_sub_groups;
     bool linear;          /* lanes follow linear local ids, not rows */
     bool swaps_axes;      /* lanes run along dimension 1, and rows along dimension 0 */
     bool private_escapes; /* a pointer to private memory may be kept in memory */

@@ -12,8 +12,8 @@
 
 enum {
     HOT_NANOSECONDS = 8 * 1000 * 1000,
- QUICK_COMPILATION = 100 * 1000 * 1000, /* a kernel must run twice as long as its compilations take beyond this */
-    MOST_SPECIALIZED = 6, /* later tuned variants assume no values */
+    QUICK_COMPILATION = 100 * 1000 * 1000, /* a kernel must run twice as long as its compilations take beyond this */
+    MOST_SPECIALIZED = 6,                  /* later tuned variants assume no values */
     FEW_IN_A_GROUP = 2,
     MANY_ROWS = 8,
     RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64),
@@ -37,7 +37,7 @@ struct variants {
     pthread_mutex_t lock; /* guards what follows, and compilations */
     bool has_run, ignores_groups;
     unsigned tuned_count;
- int64_t longest_compilation;
+    int64_t longest_compilation;
     struct variant steady; /* its known_ bits: the values that every launch so far has shared */
 };
 
@@ -222,15 +222,15 @@ static int64_t nanoseconds_now(void)
 static const struct kernel_code *add(struct variants *variants, const struct variant *variant)
 {
     int64_t start = nanoseconds_now();
-const struct kernel_code *code = variants->make(variants->context, variant);
-int64_t taken = nanoseconds_now() - start;
-variants->longest_compilation = MAX(variants->longest_compilation, taken);
+    const struct kernel_code *code = variants->make(variants->context, variant);
+    int64_t taken = nanoseconds_now() - start;
+    variants->longest_compilation = MAX(variants->longest_compilation, taken);
     struct entry *entry = code ? malloc(sizeof *entry) : NULL;
     if (!entry)
         return NULL;
     _Atomic(struct entry *) *list = variant->tuned ? &variants->tuned : &variants->plain;
     *entry = (struct entry){ *list, *variant, *code };
-    entry->code.wants_timing = !variant->tuned && settings.policy != NEVER;
+    entry->code.wants_timing = !variant->tuned && !code->layout.is_final && settings.policy != NEVER;
     variants->ignores_groups = code->layout.ignores_groups;
     *list = entry;
     return &entry->code;

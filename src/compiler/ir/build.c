@@ -198,7 +198,8 @@ Value ir_concat(const struct ir *ir, const Value *vectors, unsigned count)
 Value ir_mask_bits(const struct ir *ir, Value mask)
 {
     Type type = LLVMTypeOf(mask);
-    return ir_is_vector(type) ? ir_reinterpret(ir, mask, LLVMIntTypeInContext(ir->context, LLVMGetVectorSize(type))) : mask;
+    return ir_is_vector(type) ? ir_reinterpret(ir, mask, LLVMIntTypeInContext(ir->context, LLVMGetVectorSize(type)))
+                              : mask;
 }
 
 Value ir_part(const struct ir *ir, Value whole, unsigned index)

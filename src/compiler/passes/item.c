@@ -230,7 +230,8 @@ void make_item_function(struct lowering *lowering)
 
     forget_volatile_integers(ir);
     /* No pass here may assume that a divisor is valid. */
-    run_llvm(lowering, "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics,dce)");
+    run_llvm(lowering,
+             "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics,dce)");
     choose_layout(lowering);
     describe_ids(lowering, lowering->item);
 }

@@ -24,9 +24,12 @@ void optimize_item(struct lowering *lowering)
                         ",gvn<no-pre;no-load-pre>,simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE
                         ",simplifycfg"
                       : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
-    if (lowering->has_wide_vectors || (lowering->scalar_because && tuned)) /* a work-item's own loops and components may still fill vectors */
-        run_llvm_on(lowering, lowering->item, !lowering->has_wide_vectors ? "loop-vectorize," COMBINE ",simplifycfg,slp-vectorizer," COMBINE : "slp-vectorizer," COMBINE);
-    }
+    if (lowering->has_wide_vectors ||
+        (lowering->scalar_because && tuned)) /* a work-item's own loops and components may still fill vectors */
+        run_llvm_on(lowering, lowering->item,
+                    !lowering->has_wide_vectors ? "loop-vectorize," COMBINE ",simplifycfg,slp-vectorizer," COMBINE
+                                                : "slp-vectorizer," COMBINE);
+}
 
 void optimize_entry(struct lowering *lowering)
 {

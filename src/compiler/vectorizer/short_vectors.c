@@ -26,7 +26,8 @@ static double widened_cost(const struct lowering *lowering, Value inst)
         return !only_moves_components(inst);
     double registers = ir_size(lowering->ir, type) / 4.0;
     if (!ir_is_plain_access(inst))
-        return MAX(registers, ir_part_count(type)) * (2 * registers >= lowering->target->vector_registers ? SPILLED : 1);
+        return MAX(registers, ir_part_count(type)) *
+               (2 * registers >= lowering->target->vector_registers ? SPILLED : 1);
     Value root = ir_root(lowering->ir, ir_address(inst));
     return root && ir_opcode(root) == LLVMAlloca ? ir_part_count(type) : registers * TRANSPOSED_COMPONENT;
 }
@@ -73,11 +74,11 @@ const char *reason_to_keep_short_vectors(struct lowering *lowering)
         return NULL;
     if (lowering->variant->width)
         return lowering->variant->width == 1 ? "that width was asked for" : NULL;
-    if (lowering->rows == FEW_ITEMS)
-        return "there are too few work-items to fill a vector";
     bool has_any = false;
     FOR_BLOCKS(block, lowering->item)
         has_any |= has_wide_vectors(lowering, block);
     lowering->has_wide_vectors = has_any && is_cheaper_whole(lowering);
- return lowering->has_wide_vectors ? "its own vectors fill the registers" : NULL;
+    if (lowering->has_wide_vectors)
+        return "its own vectors fill the registers";
+    return lowering->rows == FEW_ITEMS ? "there are too few work-items to fill a vector" : NULL;
 }

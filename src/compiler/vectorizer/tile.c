@@ -209,19 +209,20 @@ static void choose_vectors(struct lowering *lowering)
 /* A long chain of operations on the kernel's own vectors leaves room for other work-items' chains. */
 static unsigned items_in_flight(struct lowering *lowering)
 {
-    enum { MOST = 4, LONG_CHAIN = 24 };
-    if (!lowering->has_wide_vectors || !lowering->variant->tuned)
- return 1;
+    enum { LONG_CHAIN = 24, UNROLLED_BY_HAND = 200 };
+    if (!lowering->has_wide_vectors)
+        return 1;
     run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
     struct trial trial = try_lanes(lowering, 1);
     const struct hot_part *hot = &trial.survey.hot;
+    lowering->layout.is_final = hot->size >= UNROLLED_BY_HAND;
+    if (lowering->rows == FEW_ITEMS || (!lowering->variant->tuned && !lowering->layout.is_final))
+        return 1;
     if (hot->size < LONG_CHAIN && (!hot->loop || hot->diverges || hot->gathers))
         return 1;
     if (may_spin(&trial.analysis.cfg) || private_bytes(lowering) > LARGEST_VECTORIZED_PRIVATE)
         return 1;
-    unsigned items = MOST;
-    while (items > 1 && (items * hot->size > 4 * CODE_BUDGET || items * hot->registers > 4 * lowering->target->vector_registers))
-        items /= 2;
+    unsigned items = 4 * hot->size <= CODE_BUDGET ? 4 : hot->size <= 2 * CODE_BUDGET ? 2 : 1;
     return steps_within(row_length(lowering) ? row_length(lowering) : items, 1, items);
 }
 

@@ -140,7 +140,7 @@ Value blend(const struct widener *w, Value mask, Value yes, Value no)
     if (!mask)
         return yes;
     if (ir_is_vector(LLVMTypeOf(yes)) || w->lowering->has_wide_vectors)
- return ir_select(ir, mask, yes, no);
+        return ir_select(ir, mask, yes, no);
     FOR(i, ir_part_count(LLVMTypeOf(yes)))
         no = ir_with_part(ir, no, i, blend(w, mask, ir_part(ir, yes, i), ir_part(ir, no, i)));
     return no;

@@ -197,6 +197,8 @@ cl_int launch_run(struct launch *launch)
         fail(launch, "no machine code could be made for a kernel");
         return launch->status;
     }
+    if (launch->event->times[TIME_STARTED] && launch->event->type == CL_COMMAND_NDRANGE_KERNEL)
+        launch->event->times[TIME_STARTED] = clock_now(); /* autotuners must not see the time that code took to make */
     cl_device_id device = launch->event->queue->device;
     struct plan plan = { launch, code };
     cut_range(&plan, device->units.count);
