@@ -198,6 +198,18 @@ static Value vector_operation(const struct widener *w, Value inst, unsigned copy
 #undef X
 }
 
+/* An atomic operation is short enough to unroll, for the usual case that all lanes are active. */
+static Value widen_by_lanes(struct widener *w, Value inst, unsigned copy)
+{
+    Value mask = w->mask[copy];
+    bool is_short = ir_address(inst) && w->analysis->scope == WHOLE_TILE;
+    if (!is_short || !mask)
+        return run_by_lanes(w, inst, copy, mask, is_short);
+    struct ir_if all = ir_if(w->ir, all_lanes(w, mask), LIKELY);
+    ir_else(w->ir, &all, run_by_lanes(w, inst, copy, NULL, true));
+    return ir_end_if(w->ir, &all, run_by_lanes(w, inst, copy, mask, false));
+}
+
 Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy)
 {
     const struct ir *ir = w->ir;
@@ -219,10 +231,8 @@ static Value widen_copy(struct widener *w, Value inst, unsigned copy)
         return repeat_as_it_is(w, inst, copy);
     if (is_foldable_atomic(w->analysis, inst))
         return fold_atomic(w, inst, copy);
-    if (!has_vector_form(inst)) {
-        bool is_short = ir_address(inst) && w->analysis->scope == WHOLE_TILE;
-        return run_by_lanes(w, inst, copy, w->mask[copy], is_short);
-    }
+    if (!has_vector_form(inst))
+ return widen_by_lanes(w, inst, copy);
     Value vector = vector_operation(w, inst, copy);
     if (LLVMIsAInstruction(vector) && LLVMCanValueUseFastMathFlags(vector) && LLVMCanValueUseFastMathFlags(inst) &&
         ir_opcode(vector) == ir_opcode(inst))

@@ -80,7 +80,7 @@ static unsigned vectors_in_flight(const struct lowering *lowering, const struct 
     if (!hot->loop)
         copies = hot->gathers ? 1 : survey->size <= TINY_KERNEL ? 4 : 2;
     else if (hot->streams && !hot->diverges && !lowering->variant->has_rows)
-        copies = MAX_COPIES; /* each pass jumps far ahead, so it should take many cache lines */
+        copies = hot->gathers ? MOST_IN_FLIGHT : MAX_COPIES; /* each pass jumps far ahead, so it should take many cache lines */
     else if (hot->gathers)
         copies = 2;
     unsigned registers = hot->registers + (hot->diverges && !lowering->target->has_mask_registers);
