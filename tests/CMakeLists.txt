@@ -17,6 +17,7 @@ target_compile_options(test-support PUBLIC -Wno-shadow)
 # A mode is a way to make code, given as the settings that select it.
 set(mode_default "")
 set(mode_tuned CHARCL_SPECIALIZE=always)
+set(mode_tile CHARCL_SPECIALIZE=always CHARCL_WIDTH=8x2x2)
 foreach(width 1 4 8 16)
     set(mode_width${width} CHARCL_WIDTH=${width} CHARCL_SPECIALIZE=never)
 endforeach()
@@ -24,7 +25,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(mode_avx2 CHARCL_CPU=haswell)
     set(mode_sse4 CHARCL_CPU=nehalem)
 endif()
-set(kernel_modes width1 width4 width8 width16 tuned avx2 sse4)
+set(kernel_modes width1 width4 width8 width16 tuned tile avx2 sse4)
 
 # Adds the test NAME/MODE, which runs a command on the driver in this build folder.
 function(add_driver_test name mode)

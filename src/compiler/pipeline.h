@@ -25,8 +25,9 @@ struct geometry {
 /* What one compilation of a kernel may assume. Plain bytes, zeroed before use: equal bytes mean equal code. */
 struct variant {
     struct geometry geometry;
-    uint32_t width; /* lanes in a vector, or 0 to let the cost model choose */
-    bool tuned;     /* spend compile time on speed; only then is any of the rest set */
+    uint32_t width;        /* lanes in a vector, or 0 to let the cost model choose */
+    uint8_t vectors, rows; /* in a tile of tuned code; or 0 likewise */
+    bool tuned;            /* spend compile time on speed; only then is any of the rest set */
 
     bool has_rows;        /* the range has many */
     bool uniform_groups;  /* every group has the enqueued size */

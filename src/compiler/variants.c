@@ -2,6 +2,7 @@
  * facts stay the same from launch to launch. Once the kernel has run for long enough to pay for a compilation, it
  * gets tuned code that assumes those facts. A launch that breaks them runs the plain code again. */
 #include "compiler/variants.h"
+#include "compiler/vectorizer/vectorizer.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -43,16 +44,34 @@ struct variants {
 
 static struct {
     enum policy policy;
-    uint32_t width;
+    unsigned width, vectors, rows;
 } settings;
+
+static bool is_power_of_two_up_to(unsigned long number, unsigned most)
+{
+    return number && number <= most && !(number & (number - 1));
+}
+
+/* LANES, or LANESxVECTORSxROWS. */
+static void read_tile(const char *text)
+{
+    char *end;
+    unsigned long width = strtoul(text, &end, 10), vectors = *end == 'x' ? strtoul(end + 1, &end, 10) : 0,
+                  rows = *end == 'x' ? strtoul(end + 1, &end, 10) : 1;
+    settings.width = is_power_of_two_up_to(width, MAX_LANES) ? width : 0;
+    if (settings.width && is_power_of_two_up_to(rows, MAX_ROWS) && is_power_of_two_up_to(vectors, MAX_COPIES / rows)) {
+        settings.vectors = vectors;
+        settings.rows = rows;
+    }
+}
 
 static void read_settings(void)
 {
     const char *policy = getenv("CHARCL_SPECIALIZE"), *text = getenv("CHARCL_WIDTH");
     if (policy)
         settings.policy = !strcmp(policy, "never") ? NEVER : !strcmp(policy, "always") ? ALWAYS : WHEN_HOT;
-    unsigned long width = text ? strtoul(text, NULL, 10) : 0;
-    settings.width = width <= 64 && !(width & (width - 1)) ? width : 0;
+    if (text)
+        read_tile(text);
 }
 
 uint32_t variants_sub_group_size(uint32_t required)
@@ -294,6 +313,8 @@ static const struct kernel_code *tuned_code(struct variants *variants, const str
     struct variant variant;
     start_variant(&variant, variants, facts);
     variant.tuned = true;
+    variant.vectors = settings.vectors;
+    variant.rows = settings.rows;
     variant.has_rows = has_rows(facts->range);
     variant.streamed = streamed_args(variants->kernel, facts->extents);
     variant.disjoint = are_disjoint(facts->extents, variants->kernel->arg_count);

@@ -232,7 +232,7 @@ static Value widen_copy(struct widener *w, Value inst, unsigned copy)
     if (is_foldable_atomic(w->analysis, inst))
         return fold_atomic(w, inst, copy);
     if (!has_vector_form(inst))
- return widen_by_lanes(w, inst, copy);
+        return widen_by_lanes(w, inst, copy);
     Value vector = vector_operation(w, inst, copy);
     if (LLVMIsAInstruction(vector) && LLVMCanValueUseFastMathFlags(vector) && LLVMCanValueUseFastMathFlags(inst) &&
         ir_opcode(vector) == ir_opcode(inst))

@@ -80,7 +80,8 @@ static unsigned vectors_in_flight(const struct lowering *lowering, const struct 
     if (!hot->loop)
         copies = hot->gathers ? 1 : survey->size <= TINY_KERNEL ? 4 : 2;
     else if (hot->streams && !hot->diverges && !lowering->variant->has_rows)
-        copies = hot->gathers ? MOST_IN_FLIGHT : MAX_COPIES; /* each pass jumps far ahead, so it should take many cache lines */
+        copies = hot->gathers ? MOST_IN_FLIGHT
+                              : MAX_COPIES; /* each pass jumps far ahead, so it should take many cache lines */
     else if (hot->gathers)
         copies = 2;
     unsigned registers = hot->registers + (hot->diverges && !lowering->target->has_mask_registers);
@@ -201,8 +202,13 @@ static void choose_vectors(struct lowering *lowering)
     lowering->scalar_because = reason_to_stay_scalar(&best.analysis, &best.survey);
     if (!lowering->variant->tuned || lowering->scalar_because)
         return;
-    lowering->tile = arrange(lowering, &best.survey, vectors_in_flight(lowering, &best.survey));
-    keep_strides(lowering, best.survey.vector_cost);
+    if (lowering->variant->vectors) {
+        lowering->tile =
+            (struct tile){ best.lanes, lowering->variant->vectors, lowering->linear ? 1 : lowering->variant->rows };
+    } else {
+        lowering->tile = arrange(lowering, &best.survey, vectors_in_flight(lowering, &best.survey));
+        keep_strides(lowering, best.survey.vector_cost);
+    }
     unroll_walks(lowering, &best.analysis);
 }
 
