@@ -23,8 +23,8 @@ class Output:
 class Kernel:
     """A .cl file and the launch that its header describes."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.stem
+    def __init__(self, path: Path, scale: int = 1) -> None:
+        self.path, self.name, self.scale = path, path.stem, scale
         self.launch = {"options": "", "launches": "1", "local": ""}
         self.names: dict[str, float] = {}
         self.args: list[str] = []
@@ -43,7 +43,8 @@ class Kernel:
     def parse(self, key: str, text: str) -> None:
         if key == "let":
             for name, value in (item.split("=") for item in text.split(",")):
-                self.names[name.strip()], = self.numbers(value)
+                number, = self.numbers(value)
+                self.names[name.strip()] = number * (self.scale if name.strip() == "N" else 1)
         elif key == "options":
             self.launch[key] = text
         elif key in ("global", "local", "launches"):
