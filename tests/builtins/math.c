@@ -73,6 +73,20 @@ TEST(nextafter_takes_one_step)
         EXPECT_THAT(!ulp_error(type, out[i], nextafterf(x[i], y[i])), "%a toward %a gave %a", x[i], y[i], out[i]);
 }
 
+TEST(powers_overflow_no_earlier_than_they_must)
+{
+    const struct real_type *type = &real_types[DOUBLE];
+    const char *finite[] = { "pow(x, y)", "powr(x, y)", "-pow(-x, y)" };
+    double *x = ramp(t, type, 0x1.ffffffffff000p1023, 0x1.fffffffffffffp1023), *one = ramp(t, type, 1, 1);
+    FOR(e, COUNT(finite)) {
+        double *out = evaluate(t, type, "", finite[e], x, one, one);
+        FOR(i, SAMPLES)
+            EXPECT_THAT(isfinite(out[i]) && ulp_error(type, out[i], x[i]) <= 16, "%a gave %a", x[i], out[i]);
+    }
+    double *past = evaluate(t, type, "", "pow(2 * y, 1024 * y)", x, one, one);
+    EXPECT(isinf(past[0]));
+}
+
 TEST(landmarks_are_exact)
 {
     const char *conditions[] = {

@@ -31,9 +31,11 @@ INLINE real long_log2(real x, __private real *low)
 HELPER real careful_power(real x, real y)
 {
     real result = SLEEF_2(pow, u10, x, y);
-    if (UNLIKELY(!IS_FLOAT & IS_INFINITE(result) & is_positive_normal(x))) { /* SLEEF overflows a little early */
+    if (UNLIKELY(!IS_FLOAT & IS_INFINITE(result) & (x > 0) & (x < INFINITY))) { /* SLEEF overflows a little early */
         real root = SLEEF_2(pow, u10, x, y / 2);
-        result = root * root;
+        /* The largest numbers' roots round up to 2^512, which is exact only for a power of 2. */
+        bool has_fraction = is_positive_normal(x) & (BITS_OF(x) << (8 * sizeof(real) - FRACTION_BITS) != 0);
+        result = (has_fraction & (root == REAL(0x1p512))) ? REAL(DBL_MAX) : root * root;
     }
     return result;
 }
