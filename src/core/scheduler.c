@@ -4,7 +4,7 @@
 #include "core/trace.h"
 
 #define CLOSED ((struct edge *)1) /* in place of the successors of a finished event */
-#define WAITER_SPIN MICROSECONDS(50)
+#define WAITER_SPIN MICROSECONDS(20)
 
 enum { COMMANDS_PER_TURN = 256 }; /* then a worker lets other queues have theirs */
 

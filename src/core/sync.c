@@ -2,19 +2,27 @@
 
 #include <limits.h>
 #include <linux/futex.h>
-#include <sched.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { TURNS_PER_CLOCK_READ = 8 };
-#define YIELD_AFTER MICROSECONDS(10)
+
+static uint64_t read_clock(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
 
 uint64_t clock_now(void)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t clock_coarse(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
 }
 
 bool spin_again(struct spin *spin)
@@ -30,11 +38,7 @@ bool spin_again(struct spin *spin)
     if (!spin->start)
         spin->start = now;
     spin->elapsed = now - spin->start;
-    if (spin->elapsed >= spin->limit)
-        return false;
-    if (spin->elapsed > YIELD_AFTER)
-        sched_yield(); /* the thread that we wait for may need this very core */
-    return true;
+    return spin->elapsed < spin->limit;
 }
 
 void futex_wait(void *word, uint32_t value)

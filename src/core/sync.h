@@ -11,6 +11,9 @@ enum { CACHE_LINE = 64 };
 /* Nanoseconds on the one clock that host and device share. */
 uint64_t clock_now(void);
 
+/* Several times cheaper, but it moves in steps of a few milliseconds. */
+uint64_t clock_coarse(void);
+
 struct spin {
     uint64_t limit; /* in nanoseconds; the rest starts as zero */
     uint64_t start, elapsed;

@@ -15,8 +15,9 @@
 #include <sys/param.h>
 
 #define RESELECT_AFTER MILLISECONDS(150)
+#define TINY_TIME MICROSECONDS(1)
 
-enum { MAX_BOX_ITEMS = 1 << 29, BANDS_PER_UNIT = 16 };
+enum { MAX_BOX_ITEMS = 1 << 29, BANDS_PER_UNIT = 16, TINY_ITEMS = 256 };
 
 static const struct kernel_services services = {
 #define X(result, name, ...) .name = service_##name,
@@ -153,7 +154,7 @@ static void run_merged(const struct plan *plan, kernel_entry *entry, struct box 
 /* Moves a long launch on to tuned code. One thread compiles it while the others carry on. */
 static void reselect_if_due(struct plan *plan)
 {
-    uint64_t due = plan->reselect_at, now = due ? clock_now() : 0;
+    uint64_t due = plan->reselect_at, now = due ? clock_coarse() : 0;
     if (now <= due || !atomic_compare_exchange_strong(&plan->reselect_at, &due, 0))
         return;
     uint64_t spent = now - due + RESELECT_AFTER;
@@ -164,7 +165,7 @@ static void reselect_if_due(struct plan *plan)
         return;
     plan->code = code;
     if (code->wants_timing)
-        plan->reselect_at = clock_now() + RESELECT_AFTER;
+        plan->reselect_at = clock_coarse() + RESELECT_AFTER;
 }
 
 static void run_pieces(void *context, uint64_t begin, uint64_t end)
@@ -187,6 +188,31 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
         trace_work("work-items", plan->launch->kernel->name, start);
 }
 
+static void remember_time(struct launch *launch, uint64_t nanoseconds, uint64_t items)
+{
+    atomic_store_explicit(launch->item_time, (float)(nanoseconds + 1) / items, memory_order_relaxed);
+}
+
+/* Reading the true clock would double the cost of such a launch. The coarse one is right on average. */
+static uint64_t run_alone(struct plan *plan, uint64_t count, uint64_t items)
+{
+    uint64_t start = clock_coarse();
+    run_pieces(plan, 0, count);
+    uint64_t spent = clock_coarse() - start;
+    if (spent && count > 1) /* it may have grown: measure the next one */
+        remember_time(plan->launch, 2 * TINY_TIME, items);
+    return spent;
+}
+
+static uint64_t run_shared(struct plan *plan, uint64_t count, uint64_t items, uint64_t expected)
+{
+    if (plan->code->wants_timing)
+        plan->reselect_at = clock_coarse() + RESELECT_AFTER;
+    uint64_t spent = pool_split(plan->launch->event->queue->device, count, expected, run_pieces, plan);
+    remember_time(plan->launch, spent, items);
+    return spent;
+}
+
 cl_int launch_run(struct launch *launch)
 {
     uint64_t items = volume(launch->facts.range->global_size);
@@ -199,21 +225,13 @@ cl_int launch_run(struct launch *launch)
     }
     if (launch->event->times[TIME_STARTED] && launch->event->type == CL_COMMAND_NDRANGE_KERNEL)
         launch->event->times[TIME_STARTED] = clock_now(); /* autotuners must not see the time that code took to make */
-    cl_device_id device = launch->event->queue->device;
     struct plan plan = { launch, code };
-    cut_range(&plan, device->units.count);
+    cut_range(&plan, launch->event->queue->device->units.count);
     uint64_t count = volume(plan.piece_count);
-    if (count == 1 && !code->wants_timing) {
-        run_pieces(&plan, 0, 1);
-        return launch->status;
-    }
-
-    double expected = (double)*launch->item_time * items;
-    bool is_known = expected > 0 && expected < (double)INT64_MAX;
-    if (code->wants_timing && count > 1)
-        plan.reselect_at = clock_now() + RESELECT_AFTER;
-    uint64_t spent = pool_split(device, count, is_known ? (uint64_t)expected : UNKNOWN_TIME, run_pieces, &plan);
-    atomic_store_explicit(launch->item_time, (float)(spent + 1) / items, memory_order_relaxed);
+    double estimate = (double)*launch->item_time * items;
+    uint64_t expected = estimate > 0 && estimate < (double)INT64_MAX ? (uint64_t)estimate : UNKNOWN_TIME;
+    bool is_tiny = count == 1 || (items <= TINY_ITEMS && expected < TINY_TIME);
+    uint64_t spent = is_tiny ? run_alone(&plan, count, items) : run_shared(&plan, count, items, expected);
     if (plan.code->wants_timing && spent > plan.time_reported)
         program_time_spent(launch->kernel, spent - plan.time_reported);
     return launch->status;

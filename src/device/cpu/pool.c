@@ -9,7 +9,8 @@
 #define TIME_PER_THREAD MICROSECONDS(5) /* the least work that pays for one more thread */
 #define SHORTEST_CHUNK MICROSECONDS(1)
 #define LONGEST_CHUNK MICROSECONDS(500)
-#define OWNER_SPIN MICROSECONDS(200)
+#define OWNER_SPIN MICROSECONDS(100)
+#define LATE_AFTER MICROSECONDS(50) /* ten times what a job that leaves units out should take */
 
 enum { WAKES_PER_THREAD = 3, OWNER_ASLEEP = 1 << 30 };
 
@@ -30,9 +31,12 @@ struct job {
     void *context;
     uint64_t begin, end, step; /* a step is one piece, unless there are more than 32 bits can count */
     double step_time;          /* expected, in nanoseconds */
-    cl_uint first_unit, width;
-    struct share *shares; /* one for each of those units */
-    atomic_uint next_to_wake;
+    struct units units;
+    cl_uint first_place; /* seat 0's, among those units; the seats wrap around */
+    cl_uint owner_seat, most_seats;
+    atomic_uint width;    /* the seats in use */
+    struct share *shares; /* one for each seat */
+    atomic_uint invited_seats, next_to_wake;
     atomic_uint guests; /* workers that are invited or at work, plus OWNER_ASLEEP */
     _Atomic uint64_t time_taken;
 };
@@ -66,23 +70,44 @@ static bool steal_half(struct share *victim, struct share *thief)
 /* Units that differ only in their low bits share caches and a NUMA node. */
 static bool steal(struct job *job, cl_uint seat)
 {
-    for (cl_uint distance = 1; distance < 2 * job->width; distance++)
-        if ((seat ^ distance) < job->width && steal_half(&job->shares[seat ^ distance], &job->shares[seat]))
+    for (cl_uint distance = 1, width = job->width; distance < 2 * width; distance++)
+        if ((seat ^ distance) < width && steal_half(&job->shares[seat ^ distance], &job->shares[seat]))
             return true;
     return false;
+}
+
+static cl_uint unit_at(const struct job *job, cl_uint seat)
+{
+    return job->units.first + (job->first_place + seat) % job->units.count;
 }
 
 /* Each thread that arrives wakes a few more, so that no one makes a hundred system calls in a row. */
 static void wake_others(struct job *job)
 {
-    for (cl_uint woken = 0, seat; woken < WAKES_PER_THREAD && job->next_to_wake < job->width;)
-        if ((seat = job->next_to_wake++) < job->width && job->shares[seat].is_invited)
-            woken += worker_wake(job->first_unit + seat);
+    for (cl_uint woken = 0, seat; woken < WAKES_PER_THREAD && (seat = job->next_to_wake) < job->invited_seats;)
+        if (atomic_compare_exchange_weak(&job->next_to_wake, &seat, seat + 1) && job->shares[seat].is_invited)
+            woken += worker_wake(unit_at(job, seat));
+}
+
+/* For the owner. Opens more seats, up to `width`, and deals the first `steps` out to them. */
+static void invite(struct job *job, cl_uint width, uint64_t steps)
+{
+    cl_uint first = job->width;
+    for (cl_uint seat = first; seat < width; seat++)
+        job->shares[seat] = (struct share){ (struct span){ steps * seat / width, steps * (seat + 1) / width } };
+    job->width = width;
+    for (cl_uint seat = first; seat < width; seat++) {
+        job->guests++;
+        job->shares[seat].is_invited = seat != job->owner_seat && worker_invite(unit_at(job, seat), &job->invitation);
+        if (!job->shares[seat].is_invited)
+            job->guests--;
+    }
+    job->invited_seats = width;
+    wake_others(job);
 }
 
 static void work(struct job *job, cl_uint seat)
 {
-    wake_others(job);
     double step_time = job->step_time;
     uint64_t start = clock_now(), now = start;
     do {
@@ -93,6 +118,8 @@ static void work(struct job *job, cl_uint seat)
             now = clock_now();
             /* Chunks grow by at most 8 times: the next steps may cost far more. */
             step_time = MAX((double)(now - before + 1) / (chunk.end - chunk.begin), step_time / 8);
+            if (seat == job->owner_seat && job->width < job->most_seats && now - start > LATE_AFTER)
+                invite(job, job->most_seats, 0);
         }
     } while (steal(job, seat));
     job->time_taken += now - start;
@@ -101,7 +128,8 @@ static void work(struct job *job, cl_uint seat)
 static void accept_invitation(struct invitation *invitation, cl_uint unit)
 {
     struct job *job = CONTAINER_OF(invitation, struct job, invitation);
-    work(job, unit - job->first_unit);
+    wake_others(job);
+    work(job, (unit - job->units.first + job->units.count - job->first_place) % job->units.count);
     if (atomic_fetch_sub(&job->guests, 1) == OWNER_ASLEEP + 1)
         futex_wake_all(&job->guests);
 }
@@ -109,7 +137,7 @@ static void accept_invitation(struct invitation *invitation, cl_uint unit)
 static void wait_for_guests(struct job *job)
 {
     for (cl_uint seat = 0; seat < job->width; seat++)
-        if (job->shares[seat].is_invited && worker_uninvite(job->first_unit + seat, &job->invitation))
+        if (job->shares[seat].is_invited && worker_uninvite(unit_at(job, seat), &job->invitation))
             job->guests--;
     for (struct spin spin = { OWNER_SPIN }; job->guests;) {
         if (!spin_again(&spin)) {
@@ -121,29 +149,20 @@ static void wait_for_guests(struct job *job)
 }
 
 /* The caller stands in for the worker of the core that it runs on. */
-static uint64_t run_job(struct job *job, cl_device_id device, uint64_t nanoseconds)
+static uint64_t run_job(struct job *job, uint64_t nanoseconds)
 {
     job->step = (job->end - job->begin) / UINT32_MAX + 1;
     uint64_t steps = (job->end - job->begin - 1) / job->step + 1;
     job->step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / steps;
-    cl_uint width = job->width = MIN(MIN(device->units.count, steps), nanoseconds / TIME_PER_THREAD + 1);
-    cl_uint place = worker_current_place(device->units),
-            first = MIN(place / width * width, device->units.count - width);
-    job->first_unit = device->units.first + first;
+    job->most_seats = MIN(job->units.count, steps);
+    cl_uint width = MIN(job->most_seats, nanoseconds / TIME_PER_THREAD + 1), place = worker_current_place(job->units);
+    job->owner_seat = place % width;
+    job->first_place = place - job->owner_seat;
 
-    struct share shares[width];
+    struct share shares[job->most_seats];
     job->shares = shares;
-    for (cl_uint seat = 0; seat < width; seat++)
-        shares[seat] = (struct share){ (struct span){ steps * seat / width, steps * (seat + 1) / width } };
-    job->guests = width;
-    job->next_to_wake = width; /* nobody looks at is_invited yet */
-    for (cl_uint seat = 0; seat < width; seat++) {
-        shares[seat].is_invited = seat != place - first && worker_invite(job->first_unit + seat, &job->invitation);
-        if (!shares[seat].is_invited)
-            job->guests--;
-    }
-    job->next_to_wake = 0;
-    work(job, place - first);
+    invite(job, width, steps);
+    work(job, job->owner_seat);
     wait_for_guests(job);
     job->shares = NULL;
     return job->time_taken;
@@ -165,6 +184,6 @@ uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, s
     }
     if (done == count)
         return time_taken;
-    struct job job = { { accept_invitation }, body, context, done, count };
-    return time_taken + run_job(&job, device, nanoseconds);
+    struct job job = { { accept_invitation }, body, context, done, count, .units = device->units };
+    return time_taken + run_job(&job, nanoseconds);
 }

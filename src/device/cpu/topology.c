@@ -13,6 +13,7 @@
 static hwloc_topology_t topology;
 static hwloc_bitmap_t unit_cpus[MAX_UNITS];
 static uint16_t unit_of_cpu[CPU_SETSIZE];
+static bool shares_cpus;
 static struct hardware hardware;
 static struct _cl_device_id root;
 
@@ -132,6 +133,7 @@ static void find_root(void)
     cl_uint cpus = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU), units = count_units(cpus, limits.cpus);
     if (!deal_cpus(cpus, units))
         return;
+    shares_cpus = units > cpus;
     describe_hardware(limits.memory);
     device_init_root(&root, &hardware, units);
 }
@@ -160,6 +162,11 @@ void topology_bind(pthread_t thread, cl_uint unit)
 {
     if (hwloc_set_thread_cpubind(topology, thread, unit_cpus[unit], 0))
         log_line("the worker of compute unit %u is not bound to its CPUs", unit);
+}
+
+bool topology_shares_cpus(void)
+{
+    return shares_cpus;
 }
 
 cl_uint topology_current_unit(void)

@@ -3,6 +3,7 @@
 #include "device/cpu/topology.h"
 
 #include <fenv.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 
@@ -38,6 +39,7 @@ static void reset_after_fork(void)
     tasks = (struct task_list){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
 }
 
+static atomic_uint host_unit;  /* where a thread of the application was last seen */
 static pthread_key_t self_key; /* a worker's struct worker */
 static bool has_self_key;
 
@@ -56,6 +58,8 @@ cl_uint worker_current_place(struct units units)
 {
     const struct worker *self = has_self_key ? pthread_getspecific(self_key) : NULL;
     cl_uint unit = self ? self - workers : topology_current_unit();
+    if (!self && unit != host_unit)
+        host_unit = unit;
     return has_unit(units, unit) ? unit - units.first : 0;
 }
 
@@ -134,8 +138,12 @@ static bool spin_for_work(cl_uint unit)
         bool poll = spin.elapsed >= next_poll;
         if (work_once(unit, poll))
             return true;
-        if (poll)
-            next_poll = spin.elapsed + TASK_POLL;
+        if (!poll)
+            continue;
+        next_poll = spin.elapsed + TASK_POLL;
+        /* Elsewhere, yielding would lose the core for a whole time slice to any other process that wants it. */
+        if (unit == host_unit || topology_shares_cpus())
+            sched_yield();
     }
     return false;
 }
