@@ -72,9 +72,9 @@ static cl_int program_info(struct info out, cl_program program, cl_program_info 
 cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, void *value, size_t *size_ret)
 {
     REQUIRE(is_program(program), CL_INVALID_PROGRAM);
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     cl_int error = program_info((struct info){ size, value, size_ret }, program, name);
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
     return error;
 }
 
@@ -107,8 +107,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     REQUIRE(is_program(program), CL_INVALID_PROGRAM);
     int index = program_device_index(program, device);
     REQUIRE(index >= 0, CL_INVALID_DEVICE);
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     cl_int error = build_info((struct info){ size, value, size_ret }, program, index, name);
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
     return error;
 }

@@ -3,6 +3,7 @@
  * gets tuned code that assumes those facts. A launch that breaks them runs the plain code again. */
 #include "compiler/variants.h"
 #include "compiler/vectorizer/vectorizer.h"
+#include "compiler/fork.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -35,7 +36,7 @@ struct variants {
     _Atomic(struct entry *) tuned, plain; /* newest first; read without the lock */
     _Atomic uint64_t spent;
 
-    pthread_mutex_t lock; /* guards what follows, and compilations */
+    struct long_lock lock; /* guards what follows, and compilations */
     bool has_run, ignores_groups;
     unsigned tuned_count;
     int64_t longest_compilation;
@@ -86,7 +87,7 @@ struct variants *variants_create(const struct kernel_description *kernel, varian
     variants_sub_group_size(0);
     struct variants *variants = malloc(sizeof *variants);
     if (variants)
-        *variants = (struct variants){ kernel, make, context, .lock = PTHREAD_MUTEX_INITIALIZER };
+        *variants = (struct variants){ kernel, make, context };
     return variants;
 }
 
@@ -342,7 +343,7 @@ const struct kernel_code *variants_select(struct variants *variants, const struc
     if (code)
         return code;
 
-    pthread_mutex_lock(&variants->lock);
+    long_lock(&variants->lock);
     watch(variants, facts);
     if (settings.policy == ALWAYS || is_hot(variants)) {
         code = find(variants, variants->tuned, facts);
@@ -350,6 +351,6 @@ const struct kernel_code *variants_select(struct variants *variants, const struc
     }
     if (!code)
         code = plain_code(variants, facts);
-    pthread_mutex_unlock(&variants->lock);
+    long_unlock(&variants->lock);
     return code;
 }

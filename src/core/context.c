@@ -1,4 +1,5 @@
 #include "core/context.h"
+#include "core/fork.h"
 #include "core/log.h"
 #include "core/svm.h"
 
@@ -20,7 +21,7 @@ cl_int context_create(cl_context *result, const cl_context_properties *propertie
     _Static_assert(sizeof(cl_context_properties) == sizeof(cl_properties), "only 64-bit hosts are supported");
     cl_context context = malloc(sizeof *context + device_count * sizeof *devices);
     REQUIRE(context, CL_OUT_OF_HOST_MEMORY);
-    *context = (struct _cl_context){ .notify = notify, .notify_data = data, .lock = PTHREAD_MUTEX_INITIALIZER };
+    *context = (struct _cl_context){ .notify = notify, .notify_data = data, .lock = fork_safe_lock() };
     object_init(&context->base, OBJECT_CONTEXT, destroy_context);
     for (cl_uint i = 0; i < device_count; i++) {
         if (!context_has_device(context, devices[i])) {

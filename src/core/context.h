@@ -10,7 +10,7 @@ struct _cl_context {
     struct properties properties;
     context_notify *notify;
     void *notify_data;
-    pthread_mutex_t lock;                    /* for what the context keeps track of; never held while calling out */
+    pthread_mutex_t *lock;                   /* for what the context keeps track of: see core/fork.h */
     void *allocations;                       /* a search tree: see core/svm.h */
     _Atomic cl_command_queue default_queues; /* a list: see core/device_queue.h */
     cl_command_queue queues;                 /* the newest; it holds none of them */

@@ -41,21 +41,21 @@ static bool add_reference(cl_command_queue queue, uint64_t reference)
 static void forget(void *object, void *data)
 {
     cl_context context = data;
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     unlist(object);
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
 }
 
 /* Returns the default queue, which is `candidate` unless there already was one. */
 static cl_command_queue offer_as_default(cl_command_queue candidate)
 {
     cl_context context = candidate->context;
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     cl_command_queue present = find_default(context, candidate->device);
     bool keeps_present = add_reference(present, USER_REF);
     if (!keeps_present)
         list_as_default(candidate);
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     if (!keeps_present)
         return candidate;
     object_user_release(&candidate->base);
@@ -85,18 +85,18 @@ cl_uint device_queue_size(cl_command_queue queue)
 
 void device_queue_make_default(cl_command_queue queue)
 {
-    pthread_mutex_lock(&queue->context->lock);
+    pthread_mutex_lock(queue->context->lock);
     list_as_default(queue);
-    pthread_mutex_unlock(&queue->context->lock);
+    pthread_mutex_unlock(queue->context->lock);
 }
 
 cl_command_queue device_queue_hold_default(cl_context context, cl_device_id device)
 {
     if (!context->default_queues) /* every launch asks, and few contexts have one */
         return NULL;
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     cl_command_queue queue = find_default(context, device);
     bool is_held = add_reference(queue, 1);
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     return is_held ? queue : NULL;
 }

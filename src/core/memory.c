@@ -52,31 +52,31 @@ cl_int memory_create(cl_mem *result, cl_context context, const struct memory_sou
 
 void memory_add_mapping(cl_mem mem, struct mapping *mapping)
 {
-    pthread_mutex_lock(&mem->context->lock);
+    pthread_mutex_lock(mem->context->lock);
     mapping->next = mem->mappings;
     mem->mappings = mapping;
-    pthread_mutex_unlock(&mem->context->lock);
+    pthread_mutex_unlock(mem->context->lock);
 }
 
 struct mapping *memory_take_mapping(cl_mem mem, const void *pointer)
 {
-    pthread_mutex_lock(&mem->context->lock);
+    pthread_mutex_lock(mem->context->lock);
     struct mapping **link = &mem->mappings;
     while (*link && (*link)->pointer != pointer)
         link = &(*link)->next;
     struct mapping *mapping = *link;
     if (mapping)
         *link = mapping->next;
-    pthread_mutex_unlock(&mem->context->lock);
+    pthread_mutex_unlock(mem->context->lock);
     return mapping;
 }
 
 cl_uint memory_count_mappings(cl_mem mem)
 {
     cl_uint count = 0;
-    pthread_mutex_lock(&mem->context->lock);
+    pthread_mutex_lock(mem->context->lock);
     for (const struct mapping *mapping = mem->mappings; mapping; mapping = mapping->next)
         count++;
-    pthread_mutex_unlock(&mem->context->lock);
+    pthread_mutex_unlock(mem->context->lock);
     return count;
 }

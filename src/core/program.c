@@ -1,6 +1,7 @@
 #include "core/program.h"
 #include "core/compiler.h"
 #include "core/context.h"
+#include "core/fork.h"
 #include "core/log.h"
 #include "core/sync.h"
 #include "core/trace.h"
@@ -33,7 +34,7 @@ cl_int program_create(cl_program *result, cl_context context, struct device_list
                                      .device_count = devices.count,
                                      .input_kind = input_kind,
                                      .input = input,
-                                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                                     .lock = fork_safe_lock(),
                                      .status = CL_BUILD_NONE };
     program->built_for = mempcpy(program->devices, devices.items, devices.count * sizeof(cl_device_id));
     object_init(&program->base, OBJECT_PROGRAM, destroy_program);
@@ -75,9 +76,9 @@ static cl_int add_specialization(cl_program program, struct specialization const
 
 cl_int program_specialize(cl_program program, struct specialization constant)
 {
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     cl_int error = add_specialization(program, constant);
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
     return error;
 }
 
@@ -119,13 +120,13 @@ static enum build_status end_build(cl_program program, struct build_result resul
 {
     if (result.status != BUILD_OK && result.log)
         log_line("the build failed:\n%s", result.log);
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     struct module *replaced = program->module;
     free(program->log);
     program->log = result.log;
     program->module = result.module;
     program->status = result.status == BUILD_OK ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
     if (replaced)
         compiler_get()->release(replaced);
     return result.status;
@@ -140,9 +141,9 @@ cl_int program_build(cl_program program, struct device_list devices, const char 
                                      .output = output,
                                      .headers = headers,
                                      .header_count = header_count };
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     cl_int error = begin_build(program, devices, &request);
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
     TRY(error);
     uint64_t start = clock_now();
     struct build_result absent = { .status = BUILD_FAILED };
@@ -158,12 +159,12 @@ cl_int program_build(cl_program program, struct device_list devices, const char 
 static cl_int copy_link_input(cl_program input, struct bytes *copy)
 {
     enum module_kind kind;
-    pthread_mutex_lock(&input->lock);
+    pthread_mutex_lock(input->lock);
     struct bytes binary = program_binary(input, &kind);
     bool is_linkable = binary.data && kind != MODULE_EXECUTABLE && input->status != CL_BUILD_IN_PROGRESS;
     if (is_linkable)
         *copy = (struct bytes){ duplicate(binary.data, binary.size), binary.size };
-    pthread_mutex_unlock(&input->lock);
+    pthread_mutex_unlock(input->lock);
     REQUIRE(is_linkable, CL_INVALID_OPERATION);
     REQUIRE(copy->data, CL_OUT_OF_HOST_MEMORY);
     return CL_SUCCESS;
@@ -195,19 +196,19 @@ cl_int program_link(cl_program program, const char *options, const cl_program *i
 
 const struct module *program_attach(cl_program program)
 {
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     bool is_built = program->status == CL_BUILD_SUCCESS && program->module->kind == MODULE_EXECUTABLE;
     const struct module *executable = is_built ? program->module : NULL;
     program->attached_kernels += is_built;
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
     return executable;
 }
 
 void program_detach(cl_program program)
 {
-    pthread_mutex_lock(&program->lock);
+    pthread_mutex_lock(program->lock);
     program->attached_kernels--;
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_unlock(program->lock);
 }
 
 const struct kernel_description *program_find_kernel(const struct module *executable, const char *name)

@@ -16,7 +16,7 @@ struct _cl_program {
     struct bytes input;
     enum module_kind binary_kind; /* of an INPUT_BINARY */
 
-    pthread_mutex_t lock; /* guards what follows */
+    pthread_mutex_t *lock; /* guards what follows: see core/fork.h */
     struct specialization *specializations;
     size_t specialization_count;
     cl_build_status status;

@@ -1,3 +1,4 @@
+#include "core/fork.h"
 #include "core/log.h"
 #include "core/scheduler.h"
 #include "core/sync.h"
@@ -8,23 +9,10 @@
 
 #define QUEUE_LOCK_INITIALIZER PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP /* it is held too briefly to sleep on */
 
-static unsigned process_generation; /* how many forks made this process */
-
-static void count_fork(void)
-{
-    process_generation++;
-}
-
-__attribute__((constructor)) static void watch_forks(void)
-{
-    pthread_atfork(NULL, NULL, count_fork);
-}
-
 /* A worker of the parent may have held the lock, or the task, at the fork. */
 static bool adopt_after_fork(cl_command_queue queue)
 {
-    static pthread_mutex_t adoption = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&adoption);
+    pthread_mutex_lock(queue->context->lock);
     if (queue->generation != process_generation) {
         cl_event event = queue->newest;
         while (event && event_is_finished(event))
@@ -36,7 +24,7 @@ static bool adopt_after_fork(cl_command_queue queue)
             queue->generation = process_generation;
         }
     }
-    pthread_mutex_unlock(&adoption);
+    pthread_mutex_unlock(queue->context->lock);
     return queue->generation == process_generation;
 }
 
@@ -48,12 +36,12 @@ bool queue_is_usable(cl_command_queue queue)
 static void destroy_queue(struct object *object)
 {
     cl_command_queue queue = (cl_command_queue)object;
-    pthread_mutex_lock(&queue->context->lock);
+    pthread_mutex_lock(queue->context->lock);
     cl_command_queue *link = &queue->context->queues;
     while (*link != queue)
         link = &(*link)->older;
     *link = queue->older;
-    pthread_mutex_unlock(&queue->context->lock);
+    pthread_mutex_unlock(queue->context->lock);
     spares_free(&queue->spare_events);
     free(queue->properties.list);
     object_release(&queue->context->base);
@@ -76,10 +64,10 @@ cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id d
     };
     object_init(&queue->base, OBJECT_QUEUE, destroy_queue);
     object_retain(&context->base);
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     queue->older = context->queues;
     context->queues = queue;
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     cl_int error = properties_copy(&queue->properties, properties);
     if (error)
         destroy_queue(&queue->base);
@@ -216,11 +204,11 @@ cl_int queue_finish(cl_command_queue queue)
 /* Retains and returns the first queue from `*link` on that is not being destroyed. */
 static cl_command_queue next_live_queue(cl_context context, const cl_command_queue *link)
 {
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     cl_command_queue queue = *link;
     while (queue && !object_retain_if_alive(&queue->base))
         queue = queue->older;
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     return queue;
 }
 

@@ -29,9 +29,9 @@ cl_int semaphore_create(cl_semaphore_khr *result, cl_context context, cl_device_
 
 bool semaphore_is_signalled(cl_semaphore_khr semaphore)
 {
-    pthread_mutex_lock(&semaphore->context->lock);
+    pthread_mutex_lock(semaphore->context->lock);
     bool is_signalled = semaphore->signals > 0;
-    pthread_mutex_unlock(&semaphore->context->lock);
+    pthread_mutex_unlock(semaphore->context->lock);
     return is_signalled;
 }
 
@@ -49,14 +49,14 @@ static void signal_all(struct semaphore_list *list, bool has_failed)
     list->owes_signals = false;
     for (cl_uint i = 0; i < list->count; i++) {
         cl_semaphore_khr semaphore = list->entries[i].semaphore;
-        pthread_mutex_lock(&list->context->lock);
+        pthread_mutex_lock(list->context->lock);
         semaphore->signals++;
         semaphore->has_failed = has_failed;
         struct semaphore_entry *waiter = semaphore->waiters;
         if (waiter)
             semaphore->waiters = waiter->next;
         bool completes = waiter && consume_signal(waiter);
-        pthread_mutex_unlock(&list->context->lock);
+        pthread_mutex_unlock(list->context->lock);
         if (completes)
             event_complete(waiter->list->waiter, waiter->list->status);
     }
@@ -70,7 +70,7 @@ cl_int semaphores_signal(struct semaphore_list *list)
 
 cl_int semaphores_wait(struct semaphore_list *list, cl_event event)
 {
-    pthread_mutex_t *lock = &list->context->lock;
+    pthread_mutex_t *lock = list->context->lock;
     pthread_mutex_lock(lock);
     list->waiter = event;
     list->unmet = list->count;

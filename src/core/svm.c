@@ -34,9 +34,9 @@ static void free_record(void *record)
 static bool remember(cl_context context, struct record *record)
 {
     record->allocation.data = record->storage.data;
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     bool added = tsearch(record, &context->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     return added;
 }
 
@@ -56,12 +56,12 @@ cl_int svm_allocate(cl_context context, struct allocation *wanted, size_t alignm
 
 bool svm_free(cl_context context, void *data)
 {
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     struct record *record = find_record(context, data);
     bool found = record && record->allocation.data == data;
     if (found)
         tdelete(record, &context->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     if (found)
         free_record(record);
     return found;
@@ -74,10 +74,10 @@ void svm_free_all(cl_context context)
 
 struct allocation svm_find(cl_context context, const void *address)
 {
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(context->lock);
     const struct record *record = find_record(context, address);
     struct allocation found = record ? record->allocation : (struct allocation){ 0 };
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(context->lock);
     return found;
 }
 

@@ -1,4 +1,5 @@
 #include "compiler/jit/executable.h"
+#include "compiler/fork.h"
 #include "compiler/jit/extract.h"
 #include "compiler/jit/generate.h"
 #include "compiler/jit/inspect.h"
@@ -8,7 +9,6 @@
 #include "compiler/store/container.h"
 #include "compiler/variants.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +32,7 @@ struct executable {
     struct kernel *kernels;
     struct loaded_code *_Atomic loaded;
 
-    pthread_mutex_t variables_lock;
+    struct long_lock variables_lock;
     void *const *variables;
     bool is_constructed;
 };
@@ -156,9 +156,9 @@ static const struct kernel_code *make_variant(void *context, const struct varian
 {
     const struct kernel *kernel = context;
     struct executable *executable = kernel->executable;
-    pthread_mutex_lock(&executable->variables_lock);
+    long_lock(&executable->variables_lock);
     bool ready = executable->is_constructed = executable->is_constructed || set_up_variables(executable);
-    pthread_mutex_unlock(&executable->variables_lock);
+    long_unlock(&executable->variables_lock);
 
     struct order order = { executable, kernel, variant };
     return ready && load(&order) ? &order.result->code : NULL;
@@ -190,7 +190,7 @@ struct module *module_create(const struct build_entry *entry)
 {
     struct arena first = { 0 };
     struct executable *executable = NEW(&first, struct executable, 1);
-    *executable = (struct executable){ .arena = first, .variables_lock = PTHREAD_MUTEX_INITIALIZER };
+    *executable = (struct executable){ .arena = first };
     struct arena *arena = &executable->arena;
     struct module *module = &executable->module;
     module->binary = copy_bytes(arena, entry->binary);

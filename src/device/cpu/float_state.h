@@ -1,4 +1,4 @@
-/* Kernels round to nearest, keep denormals and trap on nothing, whatever the state of the thread that runs them. */
+/* Commands round to nearest, keep denormals and trap on nothing, and leave their thread's modes and flags as they were. */
 #pragma once
 
 #ifdef __x86_64__

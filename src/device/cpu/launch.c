@@ -181,9 +181,7 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
         return;
     }
     uint64_t start = trace_is_on ? clock_now() : 0;
-    float_state saved = float_state_enter();
     (plan->merges_pieces ? run_merged : run_groups)(plan, code->entry, &box, begin, end);
-    float_state_leave(saved);
     if (start)
         trace_work("work-items", plan->launch->kernel->name, start);
 }
@@ -247,5 +245,8 @@ cl_int launch_run_command(cl_event event, const struct launch_command *cmd)
         .local_args_size = cmd->arguments->padded_local_size,
         .item_time = &cmd->kernel->item_time,
     };
-    return children_start(&launch.children, event, launch_run(&launch));
+    float_state saved = float_state_enter();
+    cl_int status = launch_run(&launch);
+    float_state_leave(saved);
+    return children_start(&launch.children, event, status);
 }

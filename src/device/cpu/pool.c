@@ -2,6 +2,7 @@
  * It takes chunks from the front of its share, and then steals the back half of its nearest neighbour's. */
 #include "device/cpu/pool.h"
 #include "core/sync.h"
+#include "device/cpu/float_state.h"
 #include "device/cpu/workers.h"
 
 #include <sys/param.h>
@@ -129,6 +130,7 @@ static void accept_invitation(struct invitation *invitation, cl_uint unit)
 {
     struct job *job = CONTAINER_OF(invitation, struct job, invitation);
     wake_others(job);
+    float_state_enter(); /* a callback may have changed the worker's */
     work(job, (unit - job->units.first + job->units.count - job->first_place) % job->units.count);
     if (atomic_fetch_sub(&job->guests, 1) == OWNER_ASLEEP + 1)
         futex_wake_all(&job->guests);

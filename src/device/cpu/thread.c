@@ -1,7 +1,7 @@
 #include "device/cpu/thread.h"
 #include "core/device.h"
+#include "core/thread_slot.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -18,9 +18,7 @@ struct thread {
     size_t arena_size;
 };
 
-/* A key rather than _Thread_local, whose first use in a loaded library aborts when out of memory. */
-static pthread_key_t key;
-static bool has_key;
+static struct thread_slot own;
 
 static void unmap_arena(struct thread *thread)
 {
@@ -36,16 +34,14 @@ static void forget_thread(void *thread)
     free(thread);
 }
 
-__attribute__((constructor)) static void create_key(void)
+__attribute__((constructor)) static void set_up(void)
 {
-    has_key = !pthread_key_create(&key, forget_thread);
+    thread_slot_create(&own, forget_thread);
 }
 
 static struct thread *this_thread(void)
 {
-    if (!has_key)
-        return NULL;
-    struct thread *thread = pthread_getspecific(key);
+    struct thread *thread = thread_slot_get(&own);
     if (thread || !(thread = calloc(1, sizeof *thread)))
         return thread;
     pthread_attr_t attributes;
@@ -57,7 +53,7 @@ static struct thread *this_thread(void)
         thread->stack_begin = (uintptr_t)stack;
         thread->stack_end = (uintptr_t)stack + size;
     }
-    if (!pthread_setspecific(key, thread))
+    if (thread_slot_set(&own, thread))
         return thread;
     free(thread);
     return NULL;

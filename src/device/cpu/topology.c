@@ -80,15 +80,15 @@ static const char *cpu_info(const char *name, const char *otherwise)
 }
 
 /* The number after `label` on the first line of a file that starts with it, or zero. */
-static double labelled_number(const char *path, const char *label)
+static uint64_t labelled_number(const char *path, const char *label)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return 0;
-    double number = 0;
+    uint64_t number = 0;
     for (char line[128]; number == 0 && fgets(line, sizeof line, file);)
         if (strncmp(line, label, strlen(label)) == 0)
-            number = strtod(line + strcspn(line, "0123456789"), NULL);
+            number = strtoull(line + strcspn(line, "0123456789"), NULL, 10);
     (void)fclose(file);
     return number;
 }

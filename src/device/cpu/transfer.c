@@ -1,6 +1,7 @@
 /* A box is taken as one sequence of bytes, row after row, and cut into equal pieces for the workers. */
 #include "device/cpu/transfer.h"
 
+#include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
 
 #include <string.h>
@@ -102,10 +103,13 @@ static void run_transfer(cl_device_id device, struct transfer *transfer, const s
     memcpy(transfer->shape, packed ? (const size_t[]){ total, 1, 1 } : shape, sizeof transfer->shape);
     transfer->streams = total >= device->hardware->cache_size / (transfer->src ? 2 : 1);
     uint64_t pieces = (total - 1) / PIECE_SIZE + 1;
-    if (pieces == 1)
+    if (pieces == 1) {
         run_pieces(transfer, 0, 1);
-    else
-        pool_split(device, pieces, expected_time(transfer->shape), run_pieces, transfer);
+        return;
+    }
+    float_state saved = float_state_enter();
+    pool_split(device, pieces, expected_time(transfer->shape), run_pieces, transfer);
+    float_state_leave(saved);
 }
 
 /* A buffer that uses the host's memory may be read into, or written from, that very memory. */

@@ -1,5 +1,6 @@
 #include "device/cpu/workers.h"
 #include "core/sync.h"
+#include "core/thread_slot.h"
 #include "device/cpu/topology.h"
 
 #include <fenv.h>
@@ -39,13 +40,12 @@ static void reset_after_fork(void)
     tasks = (struct task_list){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
 }
 
-static atomic_uint host_unit;  /* where a thread of the application was last seen */
-static pthread_key_t self_key; /* a worker's struct worker */
-static bool has_self_key;
+static atomic_uint host_unit; /* where a thread of the application was last seen */
+static struct thread_slot own_worker;
 
 __attribute__((constructor)) static void set_up(void)
 {
-    has_self_key = !pthread_key_create(&self_key, NULL);
+    thread_slot_create(&own_worker, NULL);
     pthread_atfork(NULL, NULL, reset_after_fork);
 }
 
@@ -56,7 +56,7 @@ static bool has_unit(struct units units, cl_uint unit)
 
 cl_uint worker_current_place(struct units units)
 {
-    const struct worker *self = has_self_key ? pthread_getspecific(self_key) : NULL;
+    const struct worker *self = thread_slot_get(&own_worker);
     cl_uint unit = self ? self - workers : topology_current_unit();
     if (!self && unit != host_unit)
         host_unit = unit;
@@ -153,8 +153,7 @@ static void *worker_main(void *argument)
     struct worker *self = argument;
     cl_uint unit = self - workers;
     pthread_setname_np(pthread_self(), "charcl-worker");
-    if (has_self_key)
-        pthread_setspecific(self_key, self);
+    thread_slot_set(&own_worker, self);
     (void)fesetenv(FE_DFL_ENV);
     for (;;) {
         while (spin_for_work(unit))
