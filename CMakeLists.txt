@@ -21,6 +21,7 @@ include_directories(include src)
 
 option(BUILD_TESTING "Build the tests" ON)
 set(CHARCL_SANITIZE "" CACHE STRING "Sanitizers for our C code, as -fsanitize names them")
+set(CHARCL_PLAIN_BUILD "" CACHE PATH "A finished build whose Clang front end and built-ins this one takes as they are")
 if(CHARCL_SANITIZE)
     # The C++ is mostly LLVM's inline functions, which must match its uninstrumented libraries.
     add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g1;-O1;-fsanitize=${CHARCL_SANITIZE};-fno-sanitize-recover=all>")

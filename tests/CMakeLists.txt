@@ -1,6 +1,8 @@
 find_package(OpenCL REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+add_compile_options(-O1) # more would take longer to compile than it saves
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support_sources})
 target_include_directories(test-support PUBLIC .)
@@ -39,7 +41,7 @@ function(add_driver_test name mode)
         list(APPEND environment CHARCL_LOG=1)
     endif()
     add_test(NAME ${name}/${mode} COMMAND ${ARGN})
-    set_tests_properties(${name}/${mode} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
+    set_tests_properties(${name}/${mode} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900
                          FAIL_REGULAR_EXPRESSION "internal error")
 endfunction()
 

@@ -22,30 +22,17 @@ target_link_directories(charcl-llvm INTERFACE ${llvm_library_dir})
 target_link_libraries(charcl-llvm INTERFACE ${clang_libraries} ${llvm_libraries} Polly PollyISL z zstd xxhash)
 target_link_options(charcl-llvm INTERFACE -static-libstdc++ LINKER:--gc-sections,--as-needed)
 
-add_library(charcl-clang OBJECT frontend/clang.cpp)
-target_link_libraries(charcl-clang PUBLIC charcl-llvm)
-
-# The built-ins: each file becomes a pack, by the same front end that compiles programs.
-add_executable(charcl-pack tools/pack.cpp)
-target_link_libraries(charcl-pack PRIVATE charcl-clang)
-set_target_properties(charcl-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-
-file(GLOB_RECURSE builtin_sources CONFIGURE_DEPENDS builtins/*.cl)
-foreach(source ${builtin_sources})
-    cmake_path(GET source STEM name)
-    set(pack ${CMAKE_CURRENT_BINARY_DIR}/${name}.pack)
-    add_custom_command(
-        OUTPUT ${pack}
-        COMMAND charcl-pack ${source} ${pack} -x cl -cl-std=CL3.0 -cl-ext=+all -ffp-contract=off -discard-value-names
-                -ferror-limit 20 -isystem ${clang_headers} -I ${PROJECT_SOURCE_DIR}/src
-                -I ${CMAKE_CURRENT_SOURCE_DIR}/builtins -dependency-file ${pack}.d -MT ${pack}
-        DEPENDS ${source} charcl-pack
-        DEPFILE ${pack}.d
-        COMMENT "Compiling built-ins ${name}.cl")
-    list(APPEND packs ${pack})
-endforeach()
-set(builtins ${CMAKE_CURRENT_BINARY_DIR}/builtins.bin)
-add_custom_command(OUTPUT ${builtins} COMMAND cat /dev/null ${packs} > ${builtins} DEPENDS ${packs})
+# These two take longest to make, and sanitizers change neither.
+if(CHARCL_PLAIN_BUILD)
+    add_library(charcl-clang INTERFACE)
+    target_link_libraries(charcl-clang INTERFACE ${CHARCL_PLAIN_BUILD}/src/compiler/libcharcl-clang.a charcl-llvm)
+    set(builtins ${CHARCL_PLAIN_BUILD}/src/compiler/builtins.bin)
+else()
+    add_library(charcl-clang STATIC frontend/clang.cpp)
+    target_link_libraries(charcl-clang PUBLIC charcl-llvm)
+    set(builtins ${CMAKE_CURRENT_BINARY_DIR}/builtins.bin)
+    include(builtins/packs.cmake)
+endif()
 set_source_files_properties(builtins/library.c PROPERTIES
     COMPILE_DEFINITIONS BUILTINS_PATH="${builtins}" OBJECT_DEPENDS ${builtins})
 set_source_files_properties(frontend/source.c PROPERTIES
@@ -62,7 +49,8 @@ target_link_libraries(charcl-compiler PRIVATE charcl-compiler-objects charcl-cla
 set_target_properties(charcl-compiler PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(charcl-compiler PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--undefined-version,-Bsymbolic
-    LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id,--wrap=__cxa_atexit)
+    LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id
+    LINKER:--wrap=__cxa_atexit,--wrap=malloc,--wrap=aligned_alloc)
 # Only generated code calls these.
 target_link_libraries(charcl-compiler PRIVATE -Wl,--push-state,--no-as-needed -lsleef -lm -lgcc_s -Wl,--pop-state)
 

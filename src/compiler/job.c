@@ -1,4 +1,5 @@
 #include "compiler/job.h"
+#include "compiler/fork.h"
 #include "compiler/llvm_gaps.h"
 
 #include <fenv.h>
@@ -12,6 +13,7 @@
 #include <string.h>
 
 enum { STACK_SIZE = 128 << 20, GUARD_SIZE = 1 << 20 }; /* address space; only what is touched is memory */
+enum { MAX_ALLOCATION = 1 << 30 };
 
 struct running_job {
     struct job job;
@@ -22,24 +24,6 @@ struct running_job {
 };
 
 static _Thread_local struct running_job *current;
-
-/* Jobs hold it for reading and fork for writing, so that no child inherits a lock of LLVM's that is held. */
-static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-
-static void before_fork(void)
-{
-    pthread_rwlock_wrlock(&fork_lock);
-}
-
-static void after_fork_in_parent(void)
-{
-    pthread_rwlock_unlock(&fork_lock);
-}
-
-static void after_fork_in_child(void)
-{
-    fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-}
 
 /* LLVM's objects are in no known state after these errors, so they are left behind rather than freed. */
 static void abandon(enum build_status status, const char *reason)
@@ -59,21 +43,45 @@ static void on_no_memory(void)
     abandon(BUILD_NO_MEMORY, "the compiler ran out of memory");
 }
 
+/* The linker sends this library's calls here. A few bytes of source, such as `int a[] = { [1 << 30] = 1 }`, can make
+ * Clang ask for gigabytes and fill them, which the system would grant and then kill the host for. */
+void *__real_malloc(size_t size), *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_malloc(size_t size), *__wrap_aligned_alloc(size_t alignment, size_t size);
+
+static void check_allocation(size_t size)
+{
+    if (size > MAX_ALLOCATION && current)
+        abandon(BUILD_FAILED, "the compiler needs more than the limit of 1 GiB of memory in one piece");
+}
+
+void *__wrap_malloc(size_t size)
+{
+    check_allocation(size);
+    return __real_malloc(size);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    check_allocation(size);
+    return __real_aligned_alloc(alignment, size);
+}
+
 static void set_up(void)
 {
     LLVMInstallFatalErrorHandler(on_fatal_error);
     llvm_on_no_memory(on_no_memory);
-    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
 static void *job_thread(void *running)
 {
     current = running;
     fesetenv(FE_DFL_ENV);
+    forks_hold_off();
     if (!setjmp(current->way_out)) {
         current->status = current->work(&current->job, current->data);
         LLVMContextDispose(current->job.context);
     }
+    forks_allow();
     arena_free(&current->job.arena);
     return NULL;
 }
@@ -103,9 +111,7 @@ enum build_status job_run(job_work *work, void *data, char **log)
     if (running.job.log) {
         int cancel_state;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state); /* the job refers to this stack */
-        pthread_rwlock_rdlock(&fork_lock);
         run_on_new_thread(&running);
-        pthread_rwlock_unlock(&fork_lock);
         pthread_setcancelstate(cancel_state, NULL);
         fclose(running.job.log);
     }

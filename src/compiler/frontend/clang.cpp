@@ -24,6 +24,13 @@ class WatchedDisk : public llvm::vfs::ProxyFileSystem
     {
     }
 
+    /* Clang would not survive the error for a folder that has been removed. */
+    llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override
+    {
+        auto folder = ProxyFileSystem::getCurrentWorkingDirectory();
+        return folder ? *folder : "/";
+    }
+
     llvm::ErrorOr<llvm::vfs::Status> status(const Twine &path) override
     {
         if (job.looking_for)
@@ -49,11 +56,13 @@ class LimitWatcher
     Preprocessor &preprocessor;
     const char *stack_base = static_cast<const char *>(__builtin_frame_address(0));
     unsigned tokens = 0, macro_tokens = 0, parsed_tokens = 0, operators = 0, tests = 0, initializer_depth = 0;
-    bool after_equals = false, ended = false;
+    unsigned types = 0, dimensions = 0;
+    tok::TokenKind previous = tok::unknown;
+    bool after_tag = false, ended = false;
 
     void count_operators(const Token &token)
     {
-        if (token.is(tok::l_brace) && (after_equals || initializer_depth))
+        if (token.is(tok::l_brace) && (previous == tok::equal || initializer_depth))
             initializer_depth++;
         else if (token.is(tok::r_brace) && initializer_depth)
             initializer_depth--;
@@ -64,7 +73,16 @@ class LimitWatcher
         prec::Level level = getBinOpPrecedence(token.getKind(), true, false);
         tests += (level >= prec::Assignment && level <= prec::LogicalAnd) || level == prec::Equality ||
                  level == prec::Relational;
-        after_equals = token.is(tok::equal);
+    }
+
+    /* Types nest through their names, with no bracket to show it. */
+    void count_types(const Token &token)
+    {
+        types += token.is(tok::kw_typedef) || (token.is(tok::l_brace) && after_tag && previous != tok::r_paren);
+        after_tag = token.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_class) ||
+                    (after_tag && !token.isOneOf(tok::semi, tok::l_brace, tok::equal));
+        if (token.is(tok::l_square))
+            dimensions = previous == tok::r_square ? dimensions + 1 : 1;
     }
 
     const char *broken_limit() const
@@ -77,7 +95,9 @@ class LimitWatcher
             return "this statement has more than the limit of 5,000 comparisons, logical operators and assignments";
         if (operators > MAX_STATEMENT_OPERATORS)
             return "this statement has more than the limit of 50,000 operators";
-        if (stack_base - static_cast<const char *>(__builtin_frame_address(0)) > MAX_PARSER_STACK)
+        if (types > MAX_TYPES)
+            return "the source has more than the limit of 8,192 typedefs, structs and unions";
+        if (dimensions > MAX_DIMENSIONS || stack_base - static_cast<const char *>(__builtin_frame_address(0)) > MAX_PARSER_STACK)
             return "the source is nested too deeply";
         return nullptr;
     }
@@ -94,12 +114,17 @@ class LimitWatcher
         unsigned weight = token.isAnnotation() ? 1 : 1 + token.getLength() / 32; /* ## and # make long ones */
         tokens += weight;
         macro_tokens = for_parser ? 0 : macro_tokens + weight;
-        if (for_parser)
+        if (for_parser) {
             count_operators(token);
+            count_types(token);
+            previous = token.getKind();
+        }
+        DiagnosticsEngine &engine = preprocessor.getDiagnostics();
+        if (engine.getNumWarnings() >= MAX_WARNINGS)
+            engine.setIgnoreAllWarnings(true);
         if (const char *limit = ended ? nullptr : broken_limit()) {
             if (!for_parser) /* the preprocessor cannot be stopped in the middle of a macro */
                 llvm::report_fatal_error(limit);
-            DiagnosticsEngine &engine = preprocessor.getDiagnostics();
             engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Fatal, "%0")) << limit;
             preprocessor.SetMacroExpansionOnlyInDirectives();
             ended = true;
@@ -131,7 +156,6 @@ bool configure(CompilerInstance &clang, const clang_job &job, raw_ostream &log)
                                        "-O2",
                                        "-disable-llvm-passes",
                                        "-disable-llvm-verifier",
-                                       "-finclude-default-header",
                                        "-fdeclare-opencl-builtins",
                                        "-nostdsysteminc",
                                        "-nobuiltininc",

@@ -14,7 +14,10 @@ enum {
     MAX_MACRO_TOKENS = 1 << 21,      /* those of them that go into one use of a macro */
     MAX_STATEMENT_OPERATORS = 50000, /* an element of an initializer counts as a statement */
     MAX_STATEMENT_TESTS = 5000,      /* comparisons, logical operators and assignments, on which Clang is quadratic */
+    MAX_TYPES = 8192,                /* Clang takes 10 KiB of stack for each struct within a struct */
+    MAX_DIMENSIONS = 2048,           /* of an array */
     MAX_PARSER_STACK = 32 << 20,
+    MAX_WARNINGS = 1000, /* later ones are left out */
 };
 
 struct clang_file {

@@ -15,6 +15,9 @@
 
 EMBED(base_header, BASE_HEADER_PATH);
 
+/* Left to itself, Clang would first look for its header in the current folder. */
+static const char prelude[] = "#pragma clang system_header\n#include \"opencl-c-base.h\"\n";
+
 // clang-format off
 static const char *const common_args[] = {
     "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE),
@@ -23,7 +26,7 @@ static const char *const common_args[] = {
     "-cl-ext=+cl_khr_subgroups", "-Ucl_khr_subgroups", "-D__opencl_c_subgroups",
     "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
     DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
-    "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER,
+    "-include" SYSTEM_FOLDER "/prelude.h", "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER,
     "-cl-kernel-arg-info", "-discard-value-names", "-ferror-limit", "20",
     /* Older compilers took these, and programs in use rely on it. */
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
@@ -64,14 +67,17 @@ static struct list arguments_for(struct job *job, const struct build_request *re
     return args;
 }
 
+enum { OWN_FILES = 2 };
+
 static struct clang_file *files_for(struct job *job, const struct build_request *request)
 {
-    struct clang_file *files = NEW(&job->arena, struct clang_file, request->header_count + 1);
+    struct clang_file *files = NEW(&job->arena, struct clang_file, request->header_count + OWN_FILES);
     files[0] = (struct clang_file){ SYSTEM_FOLDER "/opencl-c-base.h", base_header, EMBEDDED_SIZE(base_header) };
+    files[1] = (struct clang_file){ SYSTEM_FOLDER "/prelude.h", prelude, sizeof prelude - 1 };
     FOR(i, request->header_count) {
         const struct header *header = &request->headers[i];
         const char *path = *header->name == '/' ? header->name : job_format(job, HEADERS_FOLDER "/%s", header->name);
-        files[i + 1] = (struct clang_file){ path, header->text.data, header->text.size };
+        files[OWN_FILES + i] = (struct clang_file){ path, header->text.data, header->text.size };
     }
     return files;
 }
@@ -100,7 +106,7 @@ LLVMModuleRef source_compile(struct job *job, const struct build_request *reques
                                .args = (const char *const *)args.items,
                                .arg_count = args.count,
                                .files = files_for(job, request),
-                               .file_count = request->header_count + 1,
+                               .file_count = request->header_count + OWN_FILES,
                                .log = job->log,
                                .looking_for = looking_for,
                                .context = dependencies };

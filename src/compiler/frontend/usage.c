@@ -9,6 +9,8 @@
 /* Clang puts a kernel's body in a function of this prefix. */
 #define KERNEL_BODY "__clang_ocl_kern_imp_"
 
+enum { MAX_VECTOR_LENGTH = 256 };
+
 static const char *readable(struct usage_walk *walk, Value symbol)
 {
     char *name = llvm_demangle(ir_name(symbol) + (ir_name_starts(symbol, KERNEL_BODY) ? strlen(KERNEL_BODY) : 0));
@@ -87,13 +89,22 @@ static bool visit_call(struct usage_walk *walk, Value function, struct usage *us
     return true;
 }
 
+/* Clang takes these as extensions. */
+static bool check_type(struct usage_walk *walk, Value function, Type type)
+{
+    if (ir_is_kind(ir_scalar_type(type), LLVMFP128TypeKind))
+        return refuse(walk, function, "long double");
+    return !ir_is_vector(type) || ir_part_count(type) <= MAX_VECTOR_LENGTH || refuse(walk, function, "a huge vector");
+}
+
 static bool visit_instruction(struct usage_walk *walk, Value function, struct usage *usage, Value inst,
                               uint64_t *frame_size)
 {
     int64_t count;
     usage->inlined_size++;
     FOR(i, ir_operand_count(inst))
-        if (!visit_constant(walk, function, usage, ir_operand(inst, i)))
+        if (!check_type(walk, function, LLVMTypeOf(ir_operand(inst, i))) ||
+            !visit_constant(walk, function, usage, ir_operand(inst, i)))
             return false;
     switch (ir_opcode(inst)) {
     case LLVMCall:       return visit_call(walk, function, usage, inst);
