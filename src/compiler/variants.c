@@ -2,8 +2,8 @@
  * facts stay the same from launch to launch. Once the kernel has run for long enough to pay for a compilation, it
  * gets tuned code that assumes those facts. A launch that breaks them runs the plain code again. */
 #include "compiler/variants.h"
-#include "compiler/vectorizer/vectorizer.h"
 #include "compiler/fork.h"
+#include "compiler/vectorizer/vectorizer.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -116,7 +116,7 @@ TEST(destructors_run_latest_first_once_commands_are_done)
     EXPECT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
     EXPECT_OK(clFinish(t->queue));
     EXPECT_EQ(value, 7);
-    EXPECT(WITHIN(5, digits == 21));
+    EXPECT(EVENTUALLY(digits == 21));
 }
 
 TEST(each_map_is_counted_and_unmapped_once)
@@ -189,6 +189,10 @@ TEST(kernel_reaches_a_buffer_by_its_device_address)
     EXPECT_EQ(address, MEM_INFO(cl_ulong, mem, CL_MEM_DEVICE_ADDRESS_EXT) + 128);
     run(t, build(t, "kernel void k(ulong a) { *(global int *)a = 7; }"), RANGE(1), VALUE(cl_ulong, address));
     EXPECT_EQ(((cl_int *)read_buffer(t, mem, 256))[32], 7);
+    cl_kernel by_pointer = build(t, "kernel void k(global int *p) { p[1] = 8; }");
+    EXPECT_OK(EXTENSION(clSetKernelArgDevicePointerEXT)(by_pointer, 0, address));
+    EXPECT_OK(enqueue(t, by_pointer, RANGE(1), NULL));
+    EXPECT_EQ(((cl_int *)read_buffer(t, mem, 256))[33], 8);
     EXPECT_EQ(clGetMemObjectInfo(buffer(t, 1, NULL), CL_MEM_DEVICE_ADDRESS_EXT, 8, &address, NULL),
               CL_INVALID_OPERATION);
 }

@@ -5,11 +5,6 @@ enum { ITEMS = 8, BYTES = ITEMS * sizeof(cl_int) };
 static const char step_source[] =
     "kernel void k(global int *x, int add) { int i = get_global_id(0); x[i] = x[i] * 2 + add; }";
 
-static void release_command_buffer(void *commands)
-{
-    EXPECT_OK(EXTENSION(clReleaseCommandBufferKHR)(commands));
-}
-
 static cl_command_buffer_khr new_command_buffer(struct fixture *t, cl_command_buffer_flags_khr flags)
 {
     cl_properties properties[] = { CL_COMMAND_BUFFER_FLAGS_KHR, flags, 0 };
@@ -70,6 +65,52 @@ TEST(replay_runs_what_was_recorded_in_order_each_time)
         EXPECT_OK(replay_after(commands, NULL));
     cl_int *result = read_buffer(t, copy, BYTES);
     EXPECT_EACH(result, ITEMS, i ? 12 * 4 + 12 : 5 * 4 + 12);
+}
+
+#define RECORD(function, ...) EXPECT_OK(EXTENSION(function)(commands, NULL, NULL, __VA_ARGS__, 0, NULL, NULL, NULL))
+#define AT(x, y) ((size_t[]){ x, y, 0 })
+#define BOX(width, height) ((size_t[]){ width, height, 1 })
+
+TEST(recorded_transfers_pass_pixels_through_images_and_rectangles)
+{
+    cl_image_format format = { CL_R, CL_UNSIGNED_INT8 };
+    cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, 4, 2 };
+    cl_mem from = buffer(t, 4, "abcd"), rows = buffer(t, 8, NULL), to = buffer(t, 10, "----------"), images[2];
+    FOR(i, 2)
+        images[i] = MAKE(t, clCreateImageWithProperties, t->context, NULL, 0, &format, &desc, NULL);
+    cl_command_buffer_khr commands = new_command_buffer(t, 0);
+    RECORD(clCommandCopyBufferToImageKHR, from, images[0], 0, AT(0, 0), BOX(2, 2));
+    RECORD(clCommandFillImageKHR, images[1], (cl_uint[4]){ '.' }, AT(0, 0), BOX(4, 2));
+    RECORD(clCommandCopyImageKHR, images[0], images[1], AT(0, 0), AT(1, 0), BOX(2, 2));
+    RECORD(clCommandCopyImageToBufferKHR, images[1], rows, AT(0, 0), BOX(4, 2), 0);
+    RECORD(clCommandCopyBufferRectKHR, rows, to, AT(0, 0), AT(1, 0), BOX(3, 2), 4, 0, 5, 0);
+    finalize(commands);
+    EXPECT_OK(replay_after(commands, NULL));
+    EXPECT_BYTES(read_buffer(t, to, 10), "-.ab--.cd-", 10);
+}
+
+TEST(recorded_transfers_of_shared_memory_wait_for_the_replay)
+{
+    char from[] = "abcd", to[] = "------";
+    cl_command_buffer_khr commands = new_command_buffer(t, 0);
+    RECORD(clCommandSVMMemFillKHR, from + 1, "x", 1, 2);
+    RECORD(clCommandSVMMemcpyKHR, to + 1, from, 4);
+    finalize(commands);
+    EXPECT_TEXT(from, "abcd");
+    EXPECT_OK(replay_after(commands, NULL));
+    EXPECT_OK(clFinish(t->queue));
+    EXPECT_TEXT(to, "-axxd-");
+}
+
+TEST(queries_give_the_queue_and_the_state)
+{
+    __auto_type query = EXTENSION(clGetCommandBufferInfoKHR);
+    cl_command_buffer_khr commands = new_command_buffer(t, 0);
+    EXPECT_EQ(QUERY(cl_command_queue, query, commands, CL_COMMAND_BUFFER_QUEUES_KHR), t->queue);
+    EXPECT_EQ(QUERY(cl_uint, query, commands, CL_COMMAND_BUFFER_STATE_KHR), CL_COMMAND_BUFFER_STATE_RECORDING_KHR);
+    finalize(commands);
+    EXPECT_EQ(QUERY(cl_uint, query, commands, CL_COMMAND_BUFFER_STATE_KHR), CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR);
+    EXPECT_EQ(query(commands, 0, 0, NULL, NULL), CL_INVALID_VALUE);
 }
 
 TEST(update_reaches_later_replays_but_not_pending_ones)

@@ -19,7 +19,7 @@ TEST(commands_run_without_a_flush_or_a_wait)
 {
     atomic_int runs = 0;
     cl_event event = count_after(t, t->queue, NULL, &runs);
-    EXPECT(WITHIN(10, status_of(event) == CL_COMPLETE));
+    EXPECT(EVENTUALLY(status_of(event) == CL_COMPLETE));
     EXPECT_EQ(runs, 1);
 }
 
@@ -73,7 +73,7 @@ TEST(failure_follows_wait_lists_but_leaves_the_queue_working)
     EXPECT_EQ(clWaitForEvents(1, &second), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     EXPECT_OK(clWaitForEvents(1, &unrelated));
     EXPECT_EQ(runs, 1);
-    EXPECT(WITHIN(10, noted < 0));
+    EXPECT(EVENTUALLY(noted < 0));
 
     cl_int word;
     EXPECT_EQ(clEnqueueReadBuffer(t->queue, buffer(t, 4, NULL), CL_TRUE, 0, 4, &word, 1, &gate, NULL),
@@ -94,14 +94,14 @@ TEST(callbacks_run_in_the_order_of_their_statuses_or_at_once_if_late)
         EXPECT_OK(clSetEventCallback(event, status, append_status, &digits));
     EXPECT_EQ(digits, 0);
     EXPECT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
-    EXPECT(WITHIN(10, digits == 321));
+    EXPECT(EVENTUALLY(digits == 321));
     EXPECT_OK(clSetEventCallback(event, CL_RUNNING, note_status, &late));
     EXPECT_EQ(late, CL_RUNNING);
 }
 
 static void wait_for_flag(void *flag)
 {
-    EXPECT(WITHIN(10, *(atomic_int *)flag));
+    EXPECT(EVENTUALLY(*(atomic_int *)flag));
 }
 
 TEST(waiting_thread_runs_no_command_that_it_does_not_wait_for)

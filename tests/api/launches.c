@@ -58,20 +58,21 @@ PROCESS_TEST(groups_of_one_launch_run_at_the_same_time)
 {
     setenv("CHARCL_THREADS", "8", 1);
     open_device(t);
-    cl_kernel kernel = build(t, SOURCE(kernel void k(global volatile int *arrived, global int *seen) {
-                                 atomic_inc(arrived);
-                                 for (long patience = 1L << 32; patience && *arrived < 8; patience--) {
-                                 }
-                                 seen[get_group_id(0)] = *arrived;
-                             }));
+    const char *source = SOURCE(kernel void k(global volatile int *arrived, global int *seen) {
+        atomic_inc(arrived);
+        for (long patience = 1L << 36; patience && *arrived < 8; patience--) {
+        }
+        seen[get_group_id(0)] = *arrived;
+    });
     FOR(round, 4) {
+        cl_kernel kernel = build(t, source); /* anew, since one that has proved brief gets fewer threads */
         /* Unless this thread waits, a worker starts the launch. */
         atomic_int arrived = 0, seen[8] = { 0 };
         cl_event event;
         EXPECT_OK(clSetKernelArgSVMPointer(kernel, 0, &arrived));
         EXPECT_OK(clSetKernelArgSVMPointer(kernel, 1, seen));
         EXPECT_OK(enqueue(t, kernel, GROUPED(8, 1), &event));
-        EXPECT(round % 2 || WITHIN(60, status_of(event) == CL_COMPLETE));
+        EXPECT(round % 2 || EVENTUALLY(status_of(event) == CL_COMPLETE));
         EXPECT_OK(clFinish(t->queue));
         release_event(event);
         FOR(i, 8)

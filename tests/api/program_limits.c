@@ -20,6 +20,8 @@ TEST(what_opencl_c_lacks_is_refused)
         { "int f() { return 1; } kernel void k(global int *out) { int (*p)() = f; *out = p(); }", "pointers to func" },
         { "kernel void k(global int *out) { *out = *(int *)__builtin_alloca(*out); }", "variable length" },
         { "__attribute__((intel_reqd_sub_group_size(3)))" STORES("1"), "sub-groups of 3" },
+        { STORES("(long double)*out * *out"), "long double" },
+        { "typedef int v __attribute__((vector_size(1 << 20))); kernel void k(global v *p) { *p *= *p; }", "huge" },
         { "#include \"/dev/null\"", "/dev/null" },
         { "#include __FILE__", "not found" },
     };
@@ -39,7 +41,17 @@ TEST(memory_past_its_limit_is_refused)
     expect_refusal(t, "kernel void k(global int *p) { int a[1 << 25]; *p = a[*p]; }", "bytes of private memory");
     expect_refusal(t, "kernel void k(global int *p) { local int a[1 << 19]; *p = a[*p]; }", "bytes of local memory");
     expect_refusal(t, "global int a[1 << 27];", "'a' needs 536870912 bytes");
+    expect_refusal(t, "constant int a[] = { [1 << 28] = 1 };", "1 GiB of memory in one piece");
     expect_refusal(t, "struct big { int a[1 << 20]; }; kernel void k(struct big b) {}", "bytes of arguments");
+}
+
+static const char *nested_structs(struct fixture *t, int depth)
+{
+    char *source = allocate(t, 64 * (depth + 2)), *end = stpcpy(source, "struct s0 { int a; };");
+    for (int i = 1; i <= depth; i++)
+        end += sprintf(end, "struct s%d { struct s%d a; };", i, i - 1);
+    sprintf(end, "int f(int x) { struct s%d s = { x }; return *(int *)&s; }", depth);
+    return source;
 }
 
 TEST(source_past_its_limit_is_refused)
@@ -49,6 +61,8 @@ TEST(source_past_its_limit_is_refused)
     expect_refusal(t, repeated(t, "int f(int x) { return x", "&&x", 5001, "; }"), "5,000 comparisons");
     expect_refusal(t, repeated(t, "int f(int x) { return x", "+x", 60000, "; }"), "50,000 operators");
     expect_refusal(t, repeated(t, "int f(int x) { return x", ",x", 60000, "; }"), "50,000 operators");
+    expect_refusal(t, repeated(t, "typedef int a", "[1]", 2049, ";"), "nested too deeply");
+    expect_refusal(t, nested_structs(t, 20000), "8,192 typedefs, structs and unions");
     expect_refusal(t, repeated(t, "#if ", "!", 1000000, "1\n#endif"), "nested too deeply");
 }
 
@@ -56,7 +70,15 @@ TEST(source_just_within_its_limits_compiles)
 {
     compiled(t, program_from(t, repeated(t, "int f(int x) { return x", "+x", 49000, "; }")), "");
     compiled(t, program_from(t, repeated(t, "int f(int x) { ", "if (x) x++; else ", 2000, "; return x; }")), "");
+    compiled(t, program_from(t, nested_structs(t, 2000)), "");
     EXPECT_EQ(build_result(t, repeated(t, "constant int a[] = { ", "-1, ", 60000, "5 };" STORES("a[60000]")), ""), 5);
+}
+
+TEST(log_holds_the_first_thousand_warnings)
+{
+    const char *log = build_log(t, compiled(t, program_from(t, repeated(t, "", "#warning again\n", 5000, "")), ""));
+    EXPECT_CONTAINS(log, "program.cl:1000:");
+    EXPECT(!strstr(log, "program.cl:1100:"));
 }
 
 TEST(exponential_growth_is_refused)
@@ -68,7 +90,8 @@ TEST(exponential_growth_is_refused)
     }
     expect_refusal(t, text(t, "%s" STORES("f80(0)"), calls), "once its calls are inlined");
     expect_refusal(t, text(t, "%s#if M80\n#endif", macros), "one use of a macro");
-    expect_refusal(t, text(t, "%s#undef M0\n#define M0 ;\nM80", macros), "16,777,216 tokens");
+    const char *long_token = repeated(t, "#undef M0\n#define DROP(x)\n#define M0 DROP(", "a", 3200, ");\n");
+    expect_refusal(t, text(t, "%s%sM80", macros, long_token), "16,777,216 tokens");
     const char *pastes = repeated(t, "#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\n", "TWICE(", 40, "a");
     expect_refusal(t, repeated(t, pastes, ")", 40, ""), "one use of a macro");
 }

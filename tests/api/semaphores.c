@@ -1,10 +1,5 @@
 #include "support/commands.h"
 
-static void release_semaphore(void *semaphore)
-{
-    EXPECT_OK(EXTENSION(clReleaseSemaphoreKHR)(semaphore));
-}
-
 static cl_semaphore_khr new_semaphore(struct fixture *t)
 {
     cl_semaphore_properties_khr binary[] = { CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, 0 };

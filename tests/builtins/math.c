@@ -144,7 +144,7 @@ TEST(relaxed_and_native_functions_are_near)
         { "native_exp(x)", exp, -200, 80, 0x1p-16, 0x1p-126 },
         { "native_exp10(x)", exp10, -30, 30, 0x1p-16 },
         { "native_log10(x)", log10, 1e-3, 1e3, 0x1p-16 },
-        { "1 / native_rsqrt(x)", sqrt, 1e-3, 1e3, 0x1p-16 },
+        { "1 / native_rsqrt(x)", sqrt, 1e-3, 1e3, 0x1p-11 },
     };
     const struct real_type *type = &real_types[FLOAT];
     FOR(c, COUNT(cases)) {

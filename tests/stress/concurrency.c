@@ -1,4 +1,5 @@
 /* Long chains, callbacks that enqueue, and many host threads. */
+#include "support/commands.h"
 #include "support/host.h"
 #include <pthread.h>
 #include <stdatomic.h>
@@ -39,7 +40,7 @@ static void start_round(struct relay *relay)
 TEST(callback_releases_its_event_and_enqueues_the_next)
 {
     struct relay relay = { t, build(t, "kernel void k(global uint *o) { o[get_global_id(0)] += get_global_id(0); }"),
-                           MAKE(t, clCreateUserEvent, t->context) };
+                           user_event(t) };
     cl_mem out = buffer(t, 64 * sizeof(cl_uint), NULL);
     SET_ARG(relay.kernel, 0, cl_mem, out);
     start_round(&relay);
@@ -49,12 +50,55 @@ TEST(callback_releases_its_event_and_enqueues_the_next)
     EXPECT_EQ(relay.calls, ROUNDS);
 }
 
+enum { LINKS = 100000 };
+
+static void CL_CALLBACK open_next_gate(cl_event event, cl_int status, void *next)
+{
+    (void)event;
+    EXPECT_OK(clSetUserEventStatus(next, status));
+}
+
+static void *open_gate(void *gate)
+{
+    EXPECT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    return NULL;
+}
+
+TEST(chain_of_100000_callbacks_needs_little_stack)
+{
+    cl_event last = user_event(t), first = last;
+    FOR(i, LINKS) {
+        cl_event next = first;
+        first = user_event(t);
+        EXPECT_OK(clSetEventCallback(first, CL_COMPLETE, open_next_gate, next));
+    }
+    on_thread(1 << 20, open_gate, first);
+    EXPECT_EQ(status_of(last), CL_COMPLETE);
+}
+
+static uintptr_t callbacks_run;
+
+static void CL_CALLBACK expect_turn(cl_event event, cl_int status, void *turn)
+{
+    (void)event, (void)status;
+    EXPECT_EQ(callbacks_run++, turn);
+}
+
+TEST(event_with_100000_callbacks_runs_them_oldest_first)
+{
+    cl_event gate = user_event(t);
+    FOR(i, LINKS)
+        EXPECT_OK(clSetEventCallback(gate, CL_COMPLETE, expect_turn, (void *)i));
+    open_gate(gate);
+    EXPECT_EQ(callbacks_run, LINKS);
+}
+
 TEST(gated_chain_of_100000_commands_runs_in_order)
 {
     cl_command_queue queues[] = { t->queue, MAKE(t, clCreateCommandQueueWithProperties, t->context, t->device, NULL) };
     cl_kernel k = build(t, "kernel void k(global uint *o, uint x) { *o = *o * 3 + x; }");
     cl_mem out = buffer(t, sizeof(cl_uint), NULL);
-    cl_event gate = MAKE(t, clCreateUserEvent, t->context), last = gate, next;
+    cl_event gate = user_event(t), last = gate, next;
     cl_uint want = 0;
     size_t one = 1;
     SET_ARG(k, 0, cl_mem, out);
@@ -81,7 +125,7 @@ TEST(gated_chain_of_100000_commands_runs_in_order)
 TEST(failed_user_event_ends_its_dependant_and_nothing_else)
 {
     cl_uint untouched = 1;
-    cl_event gate = MAKE(t, clCreateUserEvent, t->context), read;
+    cl_event gate = user_event(t), read;
     EXPECT_OK(clEnqueueReadBuffer(t->queue, buffer(t, 4, NULL), CL_FALSE, 0, 4, &untouched, 1, &gate, &read));
     OWN(t, read);
     EXPECT_OK(clSetUserEventStatus(gate, -1234));

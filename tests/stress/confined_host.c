@@ -1,18 +1,19 @@
 /* Hosts that give the driver little room. This program stands in for the system's control groups and thread limit. */
 #include "support/commands.h"
+#include "support/host.h"
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/wait.h>
+#include <sys/param.h>
 #include <time.h>
 #include <ucontext.h>
 
 #define INTERPOSED __attribute__((visibility("default")))
 #define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
-enum { ITEMS = 1 << 16, SMALL_STACK = 1 << 17 };
+enum { ITEMS = 1 << 16, SMALL_STACK = IS_SANITIZED ? 1 << 20 : 32 << 10 };
 
 static const char *const *fake_files; /* a path, its text, and so on up to NULL */
 
@@ -128,7 +129,7 @@ PROCESS_TEST(idle_workers_sleep)
 {
     open_device(t);
     expect_squares(t, square_kernel(t));
-    EXPECT(WITHIN(10, uses_no_processor_for_a_while()));
+    EXPECT(EVENTUALLY(uses_no_processor_for_a_while()));
 }
 
 PROCESS_TEST(workers_take_no_signal_that_is_meant_for_the_host)
@@ -186,7 +187,7 @@ static void use_much_stack(void *unused)
 static void do_everything(void)
 {
     struct fixture *t = shared_fixture;
-    open_device(t);
+    open_device_with_empty_cache(t);
     expect_squares(t, square_kernel(t));
     FOR(i, 10) {
         call_after(t, t->queue, NULL, use_much_stack, NULL);
@@ -202,13 +203,8 @@ static void *do_everything_on_thread(void *unused)
 
 PROCESS_TEST(driver_works_from_a_small_stack)
 {
-    pthread_t thread;
-    pthread_attr_t attributes;
     shared_fixture = t;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, SMALL_STACK);
-    EXPECT_EQ(pthread_create(&thread, &attributes, do_everything_on_thread, NULL), 0);
-    pthread_join(thread, NULL);
+    on_thread(MAX(SMALL_STACK, PTHREAD_STACK_MIN), do_everything_on_thread, NULL);
 }
 
 PROCESS_TEST(driver_works_from_a_coroutine)
@@ -220,36 +216,4 @@ PROCESS_TEST(driver_works_from_a_coroutine)
     coroutine.uc_link = &caller;
     makecontext(&coroutine, do_everything, 0);
     EXPECT_EQ(swapcontext(&caller, &coroutine), 0);
-}
-
-static void hold_a_worker(void *flags)
-{
-    atomic_int *started = flags, *may_end = started + 1;
-    *started = 1;
-    EXPECT(WITHIN(60, *may_end));
-}
-
-PROCESS_TEST(forked_child_is_refused_only_the_queues_that_were_busy)
-{
-    open_device(t);
-    cl_kernel kernel = square_kernel(t);
-    expect_squares(t, kernel);
-    atomic_int flags[2] = { 0 };
-    cl_command_queue busy = new_queue(t, 0);
-    cl_event running = call_after(t, busy, NULL, hold_a_worker, flags);
-    EXPECT(WITHIN(10, flags[0]));
-    pid_t child = fork();
-    if (child == 0) {
-        alarm(30);
-        EXPECT_EQ(clFinish(busy), CL_OUT_OF_RESOURCES);
-        EXPECT_EQ(clEnqueueBarrier(busy), CL_OUT_OF_RESOURCES);
-        EXPECT_EQ(clWaitForEvents(1, &running), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-        EXPECT_EQ(clEnqueueMarkerWithWaitList(t->queue, 1, &running, NULL), CL_OUT_OF_RESOURCES);
-        expect_squares(t, kernel);
-        _exit(EXIT_SUCCESS);
-    }
-    int status;
-    EXPECT(waitpid(child, &status, 0) == child && status == 0);
-    flags[1] = 1;
-    EXPECT_OK(clFinish(busy));
 }

@@ -1,5 +1,6 @@
 /* Binaries and SPIR-V modules that a client's cache has cut short or overwritten. */
 #include "support/host.h"
+#include "support/programs.h"
 
 static void *copy_of(struct fixture *t, const void *data, size_t size)
 {
@@ -18,9 +19,8 @@ TEST(damaged_binary_is_refused)
 {
     cl_program program =
         built(t, program_from(t, "kernel void k(global uint *o) { uint i = get_global_id(0); o[i] = i * i; }"), "");
-    size_t size = QUERY(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-    const unsigned char *binary = allocate(t, size);
-    EXPECT_OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    size_t size;
+    const unsigned char *binary = binary_of(t, program, &size);
 
     FOR(overwrite, 2)
         FOR(part, 16) {

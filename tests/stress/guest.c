@@ -4,6 +4,8 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/stat.h>
+#include <sys/time.h>
 
 PROCESS_TEST(no_thread_leaves_the_affinity_mask)
 {
@@ -109,28 +111,50 @@ PROCESS_TEST(no_folder_need_be_writable)
     expect_working(t, 1);
 }
 
-static void *open_and_work(void *t)
+PROCESS_TEST(current_folder_may_be_gone)
 {
+    const char *folder = scratch_path(t, "gone");
+    EXPECT(!mkdir(folder, 0700) && !chdir(folder) && !rmdir(folder));
     open_device_with_empty_cache(t);
     expect_working(t, 1);
-    cl_uint out[64] = { 0 };
-    cl_kernel k = build(t, "kernel void k(global uint *out, uint stride) {"
-                           "    uint a[1 << 16];"
-                           "    for (uint j = 0; j < 64; j++) a[j * stride] = j * j;"
-                           "    out[get_global_id(0)] = a[get_global_id(0) * stride];"
-                           "}");
-    run(t, k, RANGE(64), OUT(out), VALUE(cl_uint, 1000));
-    EXPECT_EACH(out, 64, i * i);
-    return NULL;
 }
 
-PROCESS_TEST(thread_with_a_small_stack_builds_and_runs)
+PROCESS_TEST(current_folder_cannot_replace_clangs_header)
 {
-    SKIP_IF_SANITIZED();
-    pthread_t thread;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    EXPECT_EQ(pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN + (48 << 10)), 0);
-    EXPECT_EQ(pthread_create(&thread, &attributes, open_and_work, t), 0);
-    pthread_join(thread, NULL);
+    write_file(scratch_path(t, "opencl-c-base.h"), "#error", 6);
+    EXPECT_EQ(chdir(scratch_path(t, "")), 0);
+    open_device_with_empty_cache(t);
+    expect_working(t, 1);
+}
+
+static void on_tick(int signal)
+{
+    (void)signal;
+}
+
+PROCESS_TEST(signals_may_interrupt_every_wait)
+{
+    sigaction(SIGALRM, &(struct sigaction){ .sa_handler = on_tick }, NULL); /* which restarts no system call */
+    setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 500 }, { 0, 500 } }, NULL);
+    open_device_with_empty_cache(t);
+    FOR(salt, 3)
+        expect_working(t, salt);
+}
+
+PROCESS_TEST(floating_point_traps_and_flags_stay_the_hosts)
+{
+    enum { ITEMS = 1 << 18 };
+    cl_uint *bits = allocate(t, ITEMS * sizeof *bits);
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW);
+    int traps = fegetexcept();
+    open_device_with_empty_cache(t);
+    cl_kernel k = build(t, "kernel void k(global float *x) { size_t i = get_global_id(0); x[i] = 1 / x[i] + .1f; }");
+    feclearexcept(FE_ALL_EXCEPT);
+    for (size_t n = 1; n <= ITEMS; n *= 8) {
+        memset(bits, 0, n * sizeof *bits);
+        run(t, k, RANGE(n), INOUT_N(bits, n));
+        EXPECT_EQ(fetestexcept(FE_ALL_EXCEPT), 0);
+        EXPECT_EACH(bits, n, 0x7f800000);
+    }
+    EXPECT_EQ(fegetexcept(), traps);
 }

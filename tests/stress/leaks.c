@@ -5,13 +5,7 @@ enum { SLACK_KIB = 4096 };
 
 static long resident_kib(void)
 {
-    char line[128], *after_size;
-    FILE *file = fopen("/proc/self/statm", "r");
-    EXPECT(file);
-    bool has_line = fgets(line, sizeof line, file);
-    fclose(file);
-    EXPECT(has_line && strtol(line, &after_size, 10) > 0);
-    return strtol(after_size, NULL, 10) * (getpagesize() / 1024);
+    return memory_use().resident / 1024;
 }
 
 static void expect_flat_since(long before)

@@ -1,9 +1,9 @@
 /* Fails each allocation that libcharcl.so makes for a thread, in turn. Every call must then succeed or give an error
  * code, results must be right, and nothing may leak. The compiler's own allocations are left alone. */
 #include "support/commands.h"
+#include "support/host.h"
 #include <dlfcn.h>
 #include <errno.h>
-#include <pthread.h>
 #include <sys/mman.h>
 
 enum { ITEMS = 256, MAX_BLOCKS = 512 };
@@ -13,10 +13,7 @@ static long allocations_left; /* the one that takes it from 0 to -1 fails */
 static void *_Atomic live_blocks[MAX_BLOCKS];
 
 /* Sanitizers bring an allocator of their own. */
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define IS_SANITIZED true
-#else
-#define IS_SANITIZED false
+#if !IS_SANITIZED
 #define INTERPOSED __attribute__((visibility("default")))
 #define BY_DRIVER is_driver(__builtin_return_address(0))
 void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t),
@@ -127,16 +124,6 @@ static void open_and_release(void *gate)
 {
     clSetUserEventStatus(gate, CL_COMPLETE);
     release_event(gate);
-}
-
-static void release_command_buffer(void *commands)
-{
-    EXPECT_OK(EXTENSION(clReleaseCommandBufferKHR)(commands));
-}
-
-static void release_semaphore(void *semaphore)
-{
-    EXPECT_OK(EXTENSION(clReleaseSemaphoreKHR)(semaphore));
 }
 
 static bool open_queue(struct fixture *t)
@@ -260,8 +247,7 @@ static bool all_blocks_are_freed(void)
 
 PROCESS_TEST(each_allocation_may_fail)
 {
-    if (IS_SANITIZED)
-        skip_test("the sanitizer has its own allocator");
+    SKIP_IF_SANITIZED();
     setenv("CHARCL_THREADS", "2", 1);
     open_device(t);
     build(t, "kernel void k(void) {}"); /* loads the compiler */
@@ -269,10 +255,8 @@ PROCESS_TEST(each_allocation_may_fail)
     do {
         trying("failing allocation %ld", failing);
         allocations_left = failing++;
-        pthread_t thread;
-        EXPECT_EQ(pthread_create(&thread, NULL, run_scenario, t), 0);
-        pthread_join(thread, NULL);
-        EXPECT(WITHIN(10, all_blocks_are_freed()));
+        on_thread(8 << 20, run_scenario, t);
+        EXPECT(EVENTUALLY(all_blocks_are_freed()));
     } while (allocations_left < 0);
     EXPECT_THAT(failing > 40, "only %ld allocations were seen", failing);
 }

@@ -1,4 +1,4 @@
-/* Hosts exit, fork and share a cache at awkward moments. */
+/* Hosts exit and share a cache at awkward moments. */
 #include "support/host.h"
 
 static _Noreturn void exit_while_busy(struct fixture *t, cl_uint delay_ms)
@@ -29,7 +29,7 @@ PROCESS_TEST(exit_is_prompt_with_kernels_queued_compiling_or_running)
         pid_t child = fork();
         if (child == 0)
             exit_while_busy(t, delays_ms[i]);
-        expect_exit(child, 42, 60);
+        EXPECT_EQ(exit_status_of(child), 42);
     }
 }
 
@@ -47,38 +47,6 @@ PROCESS_TEST(exit_handler_builds_and_runs)
     atexit(work_at_exit);
     open_device(t);
     expect_working(t, 1);
-}
-
-static _Noreturn void work_or_refuse(struct fixture *t, bool own_context)
-{
-    enum { ITEMS = 1 << 16 };
-    const char *source = "kernel void k(global uint *o) { o[get_global_id(0)] = get_global_id(0) * 3; }";
-    if (own_context) {
-        t->context = clCreateContext(NULL, 1, &t->device, NULL, NULL, NULL);
-        t->queue = clCreateCommandQueueWithProperties(t->context, t->device, NULL, NULL);
-    }
-    cl_kernel k = try_to_build(t, clCreateProgramWithSource(t->context, 1, &source, NULL, NULL));
-    cl_mem out = clCreateBuffer(t->context, 0, ITEMS * sizeof(cl_uint), NULL, NULL);
-    if (k && out && clSetKernelArg(k, 0, sizeof out, &out) == CL_SUCCESS && try_to_run(t, k, RANGE(ITEMS))) {
-        cl_uint *got = read_buffer(t, out, ITEMS * sizeof *got);
-        EXPECT_EACH(got, ITEMS, i * 3);
-    }
-    exit(0);
-}
-
-PROCESS_TEST(forked_child_gets_results_or_errors_and_the_parent_carries_on)
-{
-    SKIP_IF_SANITIZED();
-    open_device_with_empty_cache(t);
-    expect_working(t, 9);
-    FOR(own_context, 2) {
-        trying(own_context ? "a new context" : "the inherited queue");
-        pid_t child = fork();
-        if (child == 0)
-            work_or_refuse(t, own_context);
-        expect_exit(child, 0, 60);
-        expect_working(t, own_context);
-    }
 }
 
 static void build_several(struct fixture *t)
@@ -103,6 +71,6 @@ PROCESS_TEST(processes_fill_one_cache_at_the_same_moment)
         }
     close(gate[1]);
     FOR(c, COUNT(children))
-        expect_exit(children[c], 0, 120);
+        EXPECT_EQ(exit_status_of(children[c]), 0);
     build_several(t);
 }

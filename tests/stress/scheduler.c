@@ -200,7 +200,7 @@ static void check_against_model(const struct graph *graph)
         if (node->event)
             EXPECT(node->fails ? status_of(node->event) < 0 : status_of(node->event) == CL_COMPLETE);
         if (node->has_callback)
-            EXPECT(WITHIN(10, node->callback_calls == 1) && (node->callback_status < 0) == node->fails);
+            EXPECT(EVENTUALLY(node->callback_calls == 1) && (node->callback_status < 0) == node->fails);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Source and options that are broken, oddly saved, or very large. */
 #include "support/host.h"
+#include "support/programs.h"
 #include <sys/stat.h>
 #include <time.h>
 
@@ -76,14 +77,6 @@ TEST(text_may_be_put_before_a_file_with_a_byte_order_mark)
     EXPECT_EQ(out[0], 7);
 }
 
-static const char *repeated(struct fixture *t, const char *line, size_t times)
-{
-    char *all = allocate(t, times * (strlen(line) + 1) + 1), *end = all;
-    FOR(n, times)
-        end += sprintf(end, "%s\n", line);
-    return all;
-}
-
 PROCESS_TEST(deep_nesting_works_or_fails_to_build)
 {
     static const struct {
@@ -99,10 +92,9 @@ PROCESS_TEST(deep_nesting_works_or_fails_to_build)
     FOR(d, COUNT(depths))
         FOR(s, COUNT(shapes)) {
             trying("%zu times %s", depths[d], shapes[s].open);
-            const char *source = text(
-                t, "kernel void k(global uint *o) { uint x = get_global_id(0); %s%s%s%s; o[get_global_id(0)] = x; }",
-                shapes[s].head, repeated(t, shapes[s].open, depths[d]), shapes[s].middle,
-                repeated(t, shapes[s].close, depths[d]));
+            const char *head = text(t, "kernel void k(global uint *o) { uint x = get_global_id(0); %s", shapes[s].head);
+            const char *source = repeated(t, repeated(t, head, shapes[s].open, depths[d], shapes[s].middle),
+                                          shapes[s].close, depths[d], "; o[get_global_id(0)] = x; }");
             cl_kernel k = try_to_build(t, CHECKED(clCreateProgramWithSource, t->context, 1, &source, NULL));
             EXPECT(k || d > 0);
             if (k) {

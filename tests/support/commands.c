@@ -9,6 +9,16 @@ void *extension_function(const char *name)
     return function;
 }
 
+void release_command_buffer(void *commands)
+{
+    EXPECT_OK(EXTENSION(clReleaseCommandBufferKHR)(commands));
+}
+
+void release_semaphore(void *semaphore)
+{
+    EXPECT_OK(EXTENSION(clReleaseSemaphoreKHR)(semaphore));
+}
+
 cl_command_queue new_queue(struct fixture *t, cl_command_queue_properties flags)
 {
     return MAKE(t, clCreateCommandQueue, t->context, t->device, flags);

@@ -9,6 +9,8 @@
 #define EXTENSION(name) ((__typeof__(name) *)extension_function(#name))
 void *extension_function(const char *name);
 
+void release_command_buffer(void *), release_semaphore(void *);
+
 cl_command_queue new_queue(struct fixture *t, cl_command_queue_properties flags);
 cl_event user_event(struct fixture *t);
 cl_int status_of(cl_event event);

@@ -41,6 +41,9 @@ _Noreturn void skip_test(const char *reason);
         met_;                                                  \
     })
 
+/* For what must happen. The limit only tells a hang from a loaded machine. */
+#define EVENTUALLY(condition) WITHIN(240, condition)
+
 double seconds_now(void);
 bool nap_before(double deadline);
 void expect_equal(const char *file, int line, const char *got_text, intmax_t got, const char *want_text, intmax_t want);

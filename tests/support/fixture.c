@@ -65,7 +65,7 @@ static void release_last_of_context(void *context)
     destroyed = false;
     EXPECT_OK(clSetContextDestructorCallback(context, note_destruction, &destroyed));
     release_context(context);
-    EXPECT_THAT(WITHIN(10, destroyed), "an object of the context leaked");
+    EXPECT_THAT(EVENTUALLY(destroyed), "an object of the context leaked");
 }
 
 void open_device(struct fixture *t)

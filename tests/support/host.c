@@ -1,4 +1,5 @@
 #include "support/host.h"
+#include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
 
@@ -34,14 +35,37 @@ bool try_to_run(struct fixture *t, cl_kernel kernel, struct range range)
     return clWaitForEvents(1, &done) == CL_SUCCESS;
 }
 
-void expect_exit(pid_t child, int status, int seconds)
+int exit_status_of(pid_t child)
 {
     int ending;
     EXPECT(child > 0);
-    if (!WITHIN(seconds, waitpid(child, &ending, WNOHANG) == child)) {
+    if (!EVENTUALLY(waitpid(child, &ending, WNOHANG) == child)) {
         kill(child, SIGKILL);
-        FAIL("the child still runs after %d s", seconds);
+        FAIL("the child hangs");
     }
     EXPECT_THAT(WIFEXITED(ending), "the child died: %s", strsignal(WTERMSIG(ending)));
-    EXPECT_EQ(WEXITSTATUS(ending), status);
+    return WEXITSTATUS(ending);
+}
+
+struct memory_use memory_use(void)
+{
+    char line[128], *rest;
+    FILE *file = fopen("/proc/self/statm", "r");
+    EXPECT(file);
+    bool has_line = fgets(line, sizeof line, file);
+    fclose(file);
+    EXPECT(has_line);
+    size_t mapped = strtoul(line, &rest, 10), resident = strtoul(rest, NULL, 10);
+    return (struct memory_use){ mapped * getpagesize(), resident * getpagesize() };
+}
+
+void on_thread(size_t stack_size, void *(*function)(void *), void *data)
+{
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    EXPECT_EQ(pthread_attr_setstacksize(&attributes, stack_size), 0);
+    EXPECT_EQ(pthread_create(&thread, &attributes, function, data), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
 }

@@ -14,9 +14,17 @@ cl_kernel try_to_build(struct fixture *t, cl_program program);
 /* Launches and waits. Returns false if the driver answers with an error. */
 bool try_to_run(struct fixture *t, cl_kernel kernel, struct range range);
 
-/* Kills a child that takes longer than `seconds`. */
-void expect_exit(pid_t child, int status, int seconds);
+/* The child must exit, and is killed if it hangs. */
+int exit_status_of(pid_t child);
+
+struct memory_use {
+    size_t mapped, resident; /* bytes */
+};
+struct memory_use memory_use(void);
+
+/* Calls `function(data)` on a new thread with a stack of that size, and waits for it. */
+void on_thread(size_t stack_size, void *(*function)(void *), void *data);
 
 /* Sanitizers change what memory and time a process takes. */
-#define SKIP_IF_SANITIZED() \
-    (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ? skip_test("sanitized") : (void)0)
+#define IS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#define SKIP_IF_SANITIZED() (IS_SANITIZED ? skip_test("sanitized") : (void)0)

@@ -97,7 +97,8 @@ class LimitWatcher
             return "this statement has more than the limit of 50,000 operators";
         if (types > MAX_TYPES)
             return "the source has more than the limit of 8,192 typedefs, structs and unions";
-        if (dimensions > MAX_DIMENSIONS || stack_base - static_cast<const char *>(__builtin_frame_address(0)) > MAX_PARSER_STACK)
+        if (dimensions > MAX_DIMENSIONS ||
+            stack_base - static_cast<const char *>(__builtin_frame_address(0)) > MAX_PARSER_STACK)
             return "the source is nested too deeply";
         return nullptr;
     }

@@ -1,4 +1,5 @@
-/* Commands round to nearest, keep denormals and trap on nothing, and leave their thread's modes and flags as they were. */
+/* Commands round to nearest, keep denormals and trap on nothing, and leave their thread's modes and flags as they were.
+ */
 #pragma once
 
 #ifdef __x86_64__
