@@ -145,20 +145,22 @@ static Value compactly(const struct access *a, Value mask)
     return run_by_lanes(a->w, a->inst, a->copy, mask, false);
 }
 
-static Value scattered(const struct access *a, Value mask)
-{
-    bool is_tuned = a->w->lowering->variant->tuned;
-    if (is_record(a) || (is_tuned && (!mask || (!is_store(a) && (a->size < 4 || !has_masked_form(a))))))
-        return unrolled(a, mask, false);
-    return compactly(a, mask);
-}
-
 static Value either_way(const struct access *a, Value condition, access_method *usual, Value usual_mask,
                         access_method *rare, Value mask)
 {
     struct ir_if branch = ir_if(a->ir, condition, LIKELY);
     ir_else(a->ir, &branch, usual(a, usual_mask));
     return ir_end_if(a->ir, &branch, rare(a, mask));
+}
+
+static Value scattered(const struct access *a, Value mask)
+{
+    bool is_tuned = a->w->lowering->variant->tuned;
+    if (is_record(a) || (is_tuned && (!mask || (!is_store(a) && (a->size < 4 || !has_masked_form(a))))))
+        return unrolled(a, mask, false);
+    if (is_tuned && !has_gather(a))
+        return either_way(a, all_lanes(a->w, mask), scattered, NULL, compactly, mask);
+    return compactly(a, mask);
 }
 
 static Value load_reversed(const struct access *a)

@@ -72,6 +72,15 @@ static bool is_field(const struct analysis *a, Value inst)
     return shape.kind != VARYING && llabs(shape.stride) <= LARGEST_STRUCT;
 }
 
+static double lane_cost(const struct analysis *a, Value inst)
+{
+    if (is_field(a, inst))
+        return 1;
+    bool is_narrow = ir_is_plain_access(inst) && ir_size(a->ir, ir_access_type(inst)) < 4 &&
+                     shape_of(a, ir_address(inst)).kind == VARYING; /* no processor gathers those */
+    return (ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE) * (is_narrow ? 1.5 : 1);
+}
+
 static double vector_cost(const struct analysis *a, Value inst)
 {
     if (is_free(inst))
@@ -79,7 +88,7 @@ static double vector_cost(const struct analysis *a, Value inst)
     if (a->lowering->has_wide_vectors)
         return registers_of(a, inst);
     if (runs_by_lanes(a, inst))
-        return a->tile.lanes * (is_field(a, inst) ? 1 : ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE);
+        return a->tile.lanes * lane_cost(a, inst);
     unsigned registers = registers_of(a, inst);
     return registers ? registers * (is_slow(inst) ? 2 * SLOW_OPERATION : 1) : SCALAR_OPERATION;
 }
@@ -90,9 +99,9 @@ static double scalar_cost(const struct node *node, Value inst)
     bool is_real = ir_is_kind(LLVMTypeOf(inst), LLVMFloatTypeKind) || ir_is_kind(LLVMTypeOf(inst), LLVMDoubleTypeKind);
     if (ir_opcode(inst) == LLVMPHI && node_is_header(node) && is_real)
         return FLOAT_LATENCY / 2.0;
-    if (is_free(inst))
+    if (is_free(inst) || ir_opcode(inst) == LLVMZExt || ir_opcode(inst) == LLVMTrunc)
         return 0;
-    return is_slow(inst) ? SLOW_OPERATION : ir_has_effect(inst) ? 2 : SCALAR_OPERATION;
+    return is_slow(inst) ? SLOW_OPERATION : !ir_has_effect(inst) ? SCALAR_OPERATION : ir_is_plain_access(inst) ? 1 : 2;
 }
 
 static bool leaves_at_random(const struct analysis *a, const struct node *node)
