@@ -28,7 +28,8 @@ install_packages() {
     ((EUID == 0)) || as_root=(sudo)
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     { "${apt[@]}" update && "${apt[@]}" install --no-install-recommends "${missing[@]}"; } >&2 </dev/null ||
-        die "packages are missing. As root, run: apt-get install ${missing[*]}"
+        die "packages are missing. As root, run: apt-get install ${missing[*]}
+Debian 12 has Clang and LLVM 22 only in the suite bookworm-security, so apt's sources must list that."
 }
 
 # install_translator FOLDER: gives the driver in that build folder the best translator of SPIR-V that can be had.
