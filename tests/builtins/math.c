@@ -2,6 +2,7 @@
 #include "support/reals.h"
 #include "support/test.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { SAMPLES = 4096 };
@@ -105,6 +106,15 @@ TEST(sine_and_cosine_stay_within_one)
 {
     expect_true_in_each_type(t, "cos(x) <= 1 && sin(x + (T)M_PI_2) <= 1 && cos(x + (T)M_PI) >= -1", -1e-3, 1e-3);
     expect_true_in_each_type(t, "cos(x) <= 1", -1e-7, 1e-7);
+}
+
+/* The specification allows 5 ulp, but programs that compare with their host's atan allow less. */
+TEST(arctangent_of_a_steep_slope_is_within_one_ulp)
+{
+    const struct real_type *type = &real_types[FLOAT];
+    float *x = ramp(t, type, 1.6, 10), *out = evaluate(t, type, "", "atan(x)", x, x, x);
+    FOR(i, SAMPLES)
+        EXPECT_THAT(fabsl(out[i] - atanl(x[i])) < FLT_EPSILON, "atan(%a) gave %a", x[i], out[i]);
 }
 
 TEST(fract_stays_under_one)

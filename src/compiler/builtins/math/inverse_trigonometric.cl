@@ -29,7 +29,8 @@ INLINE real angle_of(real y, real x, real half_turn)
     bool steep = rise > run;
     real angle = atan_near_zero((steep ? run : rise) / (steep ? rise : run)) * (half_turn / REAL(M_PI));
     angle = rise != run ? angle : run == 0 ? 0 : half_turn / 4; /* this also covers two zeros or infinities */
-    angle = steep ? half_turn / 2 - angle : angle;
+    real quarter_turn_low = half_turn == 1 ? 0 : BY_PRECISION(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54);
+    angle = steep ? half_turn / 2 - (angle - quarter_turn_low) : angle;
     angle = has_sign_bit(x) ? half_turn - angle : angle;
     return flip_sign(angle, BITS_OF(y));
 }
