@@ -50,6 +50,7 @@ struct code_layout {
     uint32_t tile[2];    /* work-items run in tiles of this many columns and rows; other boxes are slower */
     bool ignores_groups; /* nothing in the kernel can tell how its range is cut into boxes */
     bool keeps_items;    /* private memory is needed for all work-items of a box at once, not for one tile */
+    bool is_draft;       /* made quickly, for a small launch */
     bool is_final;       /* tuning would cost much and gain little */
     uint64_t local_size; /* of the kernel's own local variables; a multiple of ABI_ALIGNMENT */
     uint64_t item_size;  /* private bytes for each work-item */

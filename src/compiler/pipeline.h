@@ -25,6 +25,7 @@ struct geometry {
 /* What one compilation of a kernel may assume. Plain bytes, zeroed before use: equal bytes mean equal code. */
 struct variant {
     struct geometry geometry;
+    bool is_small;         /* the launch is so small that making good code may take longer than running a draft */
     uint32_t width;        /* lanes in a vector, or 0 to let the cost model choose */
     uint8_t vectors, rows; /* in a tile of tuned code; or 0 likewise */
     bool tuned;            /* spend compile time on speed; only then is any of the rest set */

@@ -1,6 +1,7 @@
-/* A kernel first runs in plain vector code, which is quick to make and fits any launch. Meanwhile we watch which
- * facts stay the same from launch to launch. Once the kernel has run for long enough to pay for a compilation, it
- * gets tuned code that assumes those facts. A launch that breaks them runs the plain code again. */
+/* A kernel first runs in plain vector code, which is quick to make and fits any launch, or if the launch is small, as
+ * a draft, which is quicker still. Meanwhile we watch which facts stay the same from launch to launch. Once the kernel
+ * has run for long enough to pay for a compilation, it gets tuned code that assumes those facts. A launch that breaks
+ * them runs the plain code again. */
 #include "compiler/variants.h"
 #include "compiler/fork.h"
 #include "compiler/vectorizer/vectorizer.h"
@@ -18,6 +19,7 @@ enum {
     MOST_SPECIALIZED = 6,                  /* later tuned variants assume no values */
     FEW_IN_A_GROUP = 2,
     MANY_ROWS = 8,
+    SMALL_LAUNCH = 1 << 15,
     RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64),
 };
 
@@ -150,6 +152,11 @@ static bool are_disjoint(const struct extent *extents, unsigned count)
     return true;
 }
 
+static bool is_small(const struct ndrange *range)
+{
+    return range->global_size[0] * range->global_size[1] * range->global_size[2] <= SMALL_LAUNCH;
+}
+
 static bool has_rows(const struct ndrange *range)
 {
     return range->global_size[1] >= MANY_ROWS;
@@ -217,6 +224,8 @@ static bool fits(const struct variants *variants, const struct entry *entry, con
     struct geometry geometry = geometry_of(variants->kernel, facts);
     bool rows_fit = entry->code.layout.ignores_groups ? geometry.of_range == variant->geometry.of_range
                                                       : geometry.of_groups == variant->geometry.of_groups;
+    if (entry->code.layout.is_draft && !is_small(facts->range))
+        return false;
     return rows_fit && geometry.large_ids == variant->geometry.large_ids &&
            !changed_args(variants, variant, facts->args) && !changed_range(variant, facts->range) &&
            (!variant->has_rows || has_rows(facts->range)) &&
@@ -270,9 +279,11 @@ static const struct kernel_code *plain_code(struct variants *variants, const str
         return code;
     struct variant variant;
     start_variant(&variant, variants, facts);
+    variant.is_small = settings.policy == WHEN_HOT && !variant.width && is_small(facts->range);
     code = add(variants, &variant);
     if (code || variant.width)
         return code;
+    variant.is_small = false;
     variant.width = 1; /* slow is better than not at all */
     return add(variants, &variant);
 }

@@ -48,6 +48,10 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         const char *symbol = entry_symbol(job, lowering.kernel);
         LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
         generation->layout = lowering.layout;
+        if (lowering.layout.is_draft) {
+            target_return_machine(lowering.machine, level);
+            lowering.machine = target_take_machine(level = LLVMCodeGenLevelNone);
+        }
         code = emit(job, lowering.machine, lowering.module, generation->product);
     } else {
         job_error(job, "kernel '%s': %s", lowering.kernel->name, lowering.error);

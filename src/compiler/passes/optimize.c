@@ -1,12 +1,36 @@
 /* LLVM's share of the work, before and after the vectorizer. The lists are short, since users wait for them. */
+#include "compiler/ir/cfg.h"
 #include "compiler/passes/item.h"
 #include "compiler/vectorizer/vectorizer.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define HOIST "loop-mssa(licm)"
 
+/* Without loops, a small launch cannot take long. Unoptimized code keeps its values on the stack, so it must be short.
+ */
+static bool suits_a_draft(struct lowering *lowering)
+{
+    enum { LONGEST_DRAFT = 8000 };
+    if (!lowering->variant->is_small || lowering->uses_sub_groups)
+        return false;
+    run_llvm_on(lowering, lowering->item, "early-cse,simplifycfg," CANONICAL_LOOPS);
+    struct cfg cfg = cfg_build(lowering->ir, lowering->item);
+    unsigned size = 0;
+    FOR(i, cfg.count - 1) {
+        if (cfg.nodes[i]->loop)
+            return false;
+        FOR_INSTS(inst, cfg.nodes[i]->block)
+            size++;
+    }
+    return size <= LONGEST_DRAFT;
+}
+
 void optimize_item(struct lowering *lowering)
 {
+    if ((lowering->layout.is_draft = suits_a_draft(lowering))) {
+        lowering->scalar_because = "the launch is too short to pay for vector code";
+        return;
+    }
     bool tuned = lowering->variant->tuned;
     run_llvm_on(lowering, lowering->item,
                 tuned ? "early-cse,simplifycfg," COMBINE
@@ -33,6 +57,8 @@ void optimize_item(struct lowering *lowering)
 
 void optimize_entry(struct lowering *lowering)
 {
+    if (lowering->layout.is_draft)
+        return;
     run_llvm(lowering, "always-inline,globaldce");
     FOR_FUNCTIONS(function, lowering->module) {
         if (LLVMIsDeclaration(function))

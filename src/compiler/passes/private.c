@@ -163,6 +163,6 @@ void place_private_memory(struct lowering *lowering)
         else
             place_side_by_side(lowering, alloca, size);
     }
-    if (allocas.count)
+    if (allocas.count && !lowering->layout.is_draft)
         run_llvm_on(lowering, lowering->item, "adce,early-cse,instcombine<no-verify-fixpoint>");
 }
