@@ -98,3 +98,18 @@ TEST(every_operation_on_a_shared_word_counts_each_active_item)
         at -= starts[at];
     EXPECT_EQ(at, want[5]);
 }
+
+TEST(ticket_lock_that_polls_a_volatile_word_makes_progress)
+{
+    cl_kernel k =
+        build(t, "kernel void k(volatile global uint *next, volatile global uint *serving, global uint *sum) {"
+                 "    uint ticket = atomic_inc(next);"
+                 "    while (*serving != ticket);"
+                 "    mem_fence(CLK_GLOBAL_MEM_FENCE);"
+                 "    *sum += ticket;"
+                 "    atomic_inc(serving);"
+                 "}");
+    cl_uint next[1] = { 0 }, serving[1] = { 0 }, sum[1] = { 0 };
+    run(t, k, GROUPED(GROUP, GROUP), INOUT(next), INOUT(serving), INOUT(sum));
+    EXPECT_EQ(sum[0], GROUP * (GROUP - 1) / 2);
+}

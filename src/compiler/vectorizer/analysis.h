@@ -90,5 +90,8 @@ bool has_vector_form(Value inst);
 /* values.c: whether it is an operation that a processor's addressing modes do for nothing. */
 bool is_address_step(Value value);
 
+/* stream.c: a bit for each large argument that the kernel writes and never reads. */
+uint32_t streamed_outputs(const struct lowering *lowering);
+
 /* atomics.c: whether one atomic operation can stand for those of all lanes. */
 bool is_foldable_atomic(const struct analysis *a, Value inst);

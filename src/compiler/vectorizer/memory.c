@@ -1,8 +1,6 @@
 /* Widens loads and stores, by the shape of the address. An idle lane must touch nothing that it could not. */
 #include "compiler/vectorizer/widen.h"
 
-enum { CACHE_LINE = 64 };
-
 /* One vector's share of a load or a store. */
 struct access {
     struct widener *w;
@@ -284,42 +282,6 @@ static void store_scalar(struct widener *w, Value store, unsigned rows)
     }
 }
 
-static bool can_stream(const struct access *a)
-{
-    const struct widener *w = a->w;
-    if (w->mask[0] || a->shape.kind != AFFINE || !is_element(a) || a->shape.stride != a->size ||
-        a->size * tile_columns(w->tile) % CACHE_LINE || a->size * w->tile.lanes < 16 || !w->lowering->streamed)
-        return false;
-    Value root = ir_root(a->ir, a->address);
-    int arg = root ? loaded_argument(w->lowering, root) : -1;
-    return arg >= 0 && arg < MAX_SPECIALIZED_ARGS && w->lowering->streamed >> arg & 1;
-}
-
-/* Whole cache lines of a large output go straight to memory, which saves reading them first. */
-static void stream_row(struct widener *w, Value store, unsigned row)
-{
-    const struct ir *ir = w->ir;
-    Value start = ir_reinterpret(ir, base_of(w, ir_address(store), row), ir->i64);
-    LLVMMetadataRef yes = LLVMValueAsMetadata(ir_i32(ir, 1));
-    struct ir_if aligned = ir_if(ir, ir_equals(ir, ir_and(ir, start, ir_i64(ir, CACHE_LINE - 1)), 0), LIKELY);
-    FOR(v, w->tile.vectors) {
-        struct access a = access_of(w, store, row * w->tile.vectors + v);
-        unsigned bytes = a.size * w->tile.lanes;
-        Value streamed =
-            ir_store(ir, stored_vector(&a), first_of(w, a.address, a.copy), bytes < CACHE_LINE ? bytes : CACHE_LINE);
-        ir_set_metadata(ir, streamed, "nontemporal",
-                        LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &yes, 1)));
-        tagged(&a, streamed);
-    }
-    ir_else(ir, &aligned, NULL);
-    FOR(v, w->tile.vectors) {
-        struct access a = access_of(w, store, row * w->tile.vectors + v);
-        LLVMSetVolatile(ir_store(ir, stored_vector(&a), first_of(w, a.address, a.copy), 1),
-                        true); /* or LLVM merges the two */
-    }
-    ir_end_if(ir, &aligned, NULL);
-}
-
 void widen_store(struct widener *w, Value store)
 {
     struct access first = access_of(w, store, 0);
@@ -327,9 +289,8 @@ void widen_store(struct widener *w, Value store)
     bool rows_differ = first.shape.per_row || value.per_row;
     if (is_scalar(first.shape) && is_scalar(value)) {
         store_scalar(w, store, rows_differ ? w->tile.rows : 1);
-    } else if (can_stream(&first)) {
-        FOR(row, w->tile.rows)
-            stream_row(w, store, row);
+    } else if (can_stream(w, store)) {
+        stream(w, store);
     } else {
         report(&first);
         FOR(copy, rows_differ || w->mask[0] ? w->copies : w->tile.vectors) {

@@ -25,5 +25,12 @@ struct survey survey_kernel(const struct analysis *analysis);
 double passes_of(const struct node *node);
 bool runs_by_lanes(const struct analysis *a, Value inst);
 
+/* in_flight.c */
+uint64_t extent_of(const struct lowering *lowering,
+                   unsigned dim); /* the work-items that a tile can hope to cover, or 0 */
+uint64_t row_length(const struct lowering *lowering);
+void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey); /* to a tile of one vector */
+unsigned items_in_flight(const struct lowering *lowering, const struct hot_part *hot);
+
 /* walks.c. The analysis is stale afterwards. */
 void unroll_walks(struct lowering *lowering, const struct analysis *analysis);

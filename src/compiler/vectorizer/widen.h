@@ -53,11 +53,10 @@ static inline Value row_is_active(const struct widener *w, unsigned row)
 /* operations.c */
 void widen_operation(struct widener *w, Value inst);
 
-/* For a kernel that keeps its own vectors. */
-Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy);
-
-/* Runs `inst` in each lane of `mask` (NULL: all), in a loop or unrolled. Returns the results, if it has any. */
+/* by_lanes.c. Each returns the results, if there are any. A NULL mask means all lanes. */
 Value run_by_lanes(struct widener *w, Value inst, unsigned copy, Value mask, bool unrolled);
+Value widen_by_lanes(struct widener *w, Value inst, unsigned copy);
+Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy); /* for a kernel that keeps its own vectors */
 
 /* guess.c. Whether a guessed instruction is affine in a row, if its operands are; NULL if it must be. */
 Value check_guess(const struct widener *w, Value inst, unsigned row);
@@ -68,6 +67,10 @@ Value fold_atomic(const struct widener *w, Value inst, unsigned copy);
 /* memory.c */
 void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
+
+/* stream.c */
+bool can_stream(const struct widener *w, Value store);
+void stream(const struct widener *w, Value store);
 
 /* transpose.c. Each lane reads or writes a short vector at its own address; `dense` if these follow each other. */
 Value load_records(const struct widener *w, Value load, const Value *addresses, bool dense);

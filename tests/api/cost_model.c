@@ -1,0 +1,42 @@
+/* The vectorizer's choices, as its report tells them. */
+#include "support/test.h"
+
+static const char *report_on(struct fixture *t, const char *body)
+{
+    setenv("CHARCL_REPORT", "1", 1);
+    if (!t->device)
+        open_device(t);
+    const char *source = text(t,
+                              "kernel void k(global float *y, global const float *x, global int *index, int n)"
+                              "{ int i = get_global_id(0); %s }",
+                              body);
+    trying("%s", body);
+    return build_log(t, built(t, program_from(t, source), ""));
+}
+
+PROCESS_TEST(strides_survive_usual_index_arithmetic)
+{
+    static const char *const bodies[] = {
+        "if (i < n) y[i] += 2 * x[i];",
+        "y[i] = x[clamp(i - 1, 0, n)] + x[min(i + 1, n)] + x[abs(i - 2)];",
+        "y[i] = x[i / n * 7 + i % n];",
+        "y[i] = exp(x[i]) + sin(x[i]) + pow(x[i], 1.5f);",
+        "if (x[i] > 0) y[i] = atomic_inc(index);",
+        "float sum = 0; for (uint j = i; j < n; j += get_global_size(0)) sum += x[j]; y[i] = sum;",
+    };
+    FOR(b, COUNT(bodies)) {
+        const char *report = report_on(t, bodies[b]);
+        EXPECT_CONTAINS(report, "in flight");
+        EXPECT_THAT(!strstr(report, "gather") && !strstr(report, "scatter") && !strstr(report, "scalar"), "%s", report);
+    }
+}
+
+PROCESS_TEST(one_lane_is_chosen_for_a_stated_reason)
+{
+    EXPECT_CONTAINS(report_on(t,
+                              "float sum = 0; for (int j = index[i]; j < index[i + 1]; j++) sum += x[j] * x[index[j]];"
+                              "y[i] = sum;"),
+                    "width 1: gathers");
+    EXPECT_CONTAINS(report_on(t, "vstore16(vload16(i, x) * 2, i, y);"), "width 1: its own vectors");
+    EXPECT_CONTAINS(report_on(t, "while (atomic_xchg(index, 1)); y[0]++; atomic_xchg(index, 0);"), "width 1: a loop");
+}
