@@ -67,6 +67,7 @@ add_test_folder(kernels ${kernel_modes})
 add_test_folder(builtins default plain sse4)
 add_test_folder(stress default)
 set_target_properties(stress-foreign_llvm PROPERTIES ENABLE_EXPORTS ON)
+add_test_folder(debugging default)
 add_test_folder(clients default)
 
 add_executable(clients-boost_compute clients/boost_compute.cpp)

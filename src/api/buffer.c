@@ -59,7 +59,9 @@ static cl_int create_sub_buffer(cl_mem *result, cl_mem parent, cl_mem_flags flag
     TRY(check_memory_flags(flags));
     TRY(inherit_flags(&flags, parent));
     REQUIRE(type == CL_BUFFER_CREATE_TYPE_REGION && region, CL_INVALID_VALUE);
-    REQUIRE(range_fits(region->origin, region->size, parent->size), CL_INVALID_VALUE);
+    REQUIRE_OR_SAY(range_fits(region->origin, region->size, parent->size), CL_INVALID_VALUE,
+                   "a sub-buffer of %zu bytes at offset %zu does not fit in a buffer of %zu", region->size,
+                   region->origin, parent->size);
     REQUIRE(region->size, CL_INVALID_BUFFER_SIZE);
     REQUIRE(region->origin % ABI_ALIGNMENT == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET);
 

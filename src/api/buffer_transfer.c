@@ -13,7 +13,8 @@ static cl_int check_buffer(cl_command_queue queue, cl_mem buffer)
 cl_int locate_range(struct region *found, cl_command_queue queue, cl_mem buffer, size_t offset, size_t size)
 {
     TRY(check_buffer(queue, buffer));
-    REQUIRE(range_fits(offset, size, buffer->size), CL_INVALID_VALUE);
+    REQUIRE_OR_SAY(range_fits(offset, size, buffer->size), CL_INVALID_VALUE,
+                   "%zu bytes at offset %zu do not fit in a buffer of %zu", size, offset, buffer->size);
     *found = (struct region){ buffer, buffer->data + offset, size, size };
     return CL_SUCCESS;
 }

@@ -5,7 +5,8 @@
 
 cl_int info_reserve(struct info out, size_t size)
 {
-    REQUIRE(!out.value || out.size >= size, CL_INVALID_VALUE);
+    REQUIRE_OR_SAY(!out.value || out.size >= size, CL_INVALID_VALUE,
+                   "the query's answer takes %zu bytes, and has room for %zu", size, out.size);
     if (out.size_ret)
         *out.size_ret = size;
     return CL_SUCCESS;

@@ -14,7 +14,7 @@ static cl_int create_named(cl_kernel *result, cl_program program, const struct m
 {
     REQUIRE(name, CL_INVALID_VALUE);
     const struct kernel_description *description = program_find_kernel(executable, name);
-    REQUIRE(description, CL_INVALID_KERNEL_NAME);
+    REQUIRE_OR_SAY(description, CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'", name);
     return kernel_create(result, program, description);
 }
 

@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* For a message about an argument. */
+#define ARGUMENT "argument %u '%s' of kernel '%s' "
+#define ARGUMENT_NAMES(kernel, arg) \
+    (unsigned)((arg) - (kernel)->description->args), (arg)->name, (kernel)->description->name
+
 /* The application's pointer to a handle need not be aligned. */
 static void *read_handle(const void *value)
 {
@@ -26,7 +31,8 @@ static cl_int describe_memory(struct arg_value *result, cl_kernel kernel, const 
     } else if (!mem) {
         return CL_SUCCESS;
     } else {
-        REQUIRE(is_buffer(mem), CL_INVALID_MEM_OBJECT);
+        REQUIRE_OR_SAY(is_buffer(mem), CL_INVALID_MEM_OBJECT, ARGUMENT "takes the address of a live buffer's handle",
+                       ARGUMENT_NAMES(kernel, arg));
     }
     REQUIRE(same_context(kernel, mem), CL_INVALID_CONTEXT);
     *result = (struct arg_value){ .word = (uintptr_t)memory_argument(mem),
@@ -46,7 +52,9 @@ static cl_int describe_sampler(struct arg_value *result, cl_kernel kernel, cl_sa
 static cl_int find_argument(const struct kernel_arg **arg, cl_kernel kernel, cl_uint index)
 {
     REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
-    REQUIRE(index < kernel->description->arg_count, CL_INVALID_ARG_INDEX);
+    REQUIRE_OR_SAY(index < kernel->description->arg_count, CL_INVALID_ARG_INDEX,
+                   "kernel '%s' has %u arguments, so none has the index %u", kernel->description->name,
+                   kernel->description->arg_count, index);
     *arg = &kernel->description->args[index];
     return CL_SUCCESS;
 }
@@ -65,19 +73,24 @@ cl_int describe_argument(struct arg_value *result, cl_kernel kernel, cl_uint ind
     *result = (struct arg_value){ 0 };
     switch (arg->kind) {
     case ARG_VALUE:
-        REQUIRE(value, CL_INVALID_ARG_VALUE);
-        REQUIRE(size == arg->size, CL_INVALID_ARG_SIZE);
+        REQUIRE_OR_SAY(value, CL_INVALID_ARG_VALUE, ARGUMENT "takes a value, not a null pointer",
+                       ARGUMENT_NAMES(kernel, arg));
+        REQUIRE_OR_SAY(size == arg->size, CL_INVALID_ARG_SIZE, ARGUMENT "takes %u bytes, not %zu",
+                       ARGUMENT_NAMES(kernel, arg), arg->size, size);
         result->bytes = value;
         return CL_SUCCESS;
     case ARG_LOCAL:
-        REQUIRE(!value, CL_INVALID_ARG_VALUE);
+        REQUIRE_OR_SAY(!value, CL_INVALID_ARG_VALUE,
+                       ARGUMENT "is in local memory, so it takes a size and a null pointer",
+                       ARGUMENT_NAMES(kernel, arg));
         result->word = size;
         return CL_SUCCESS;
     case ARG_GLOBAL:
     case ARG_CONSTANT:
     case ARG_IMAGE:
     case ARG_PIPE:
-        REQUIRE(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
+        REQUIRE_OR_SAY(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, ARGUMENT "takes a cl_mem, not %zu bytes",
+                       ARGUMENT_NAMES(kernel, arg), size);
         return describe_memory(result, kernel, arg, read_handle(value));
     case ARG_SAMPLER:
         REQUIRE(size == sizeof(cl_sampler), CL_INVALID_ARG_SIZE);

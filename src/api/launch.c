@@ -26,12 +26,25 @@ cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel ke
     cmd->launch.kernel = kernel;
     cmd->launch.arguments = kernel->arguments;
     cmd->launch.default_queue = NULL;
+    cmd->launch.inherited = NULL;
     return describe_range(&cmd->launch.range, queue->device, kernel->description, request);
 }
 
 cl_int check_local_memory(const struct arguments *arguments)
 {
-    REQUIRE(kernel_local_size(arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES);
+    REQUIRE_OR_SAY(kernel_local_size(arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES,
+                   "kernel '%s' needs %zu bytes of local memory, and the device has %d",
+                   arguments->kernel->description->name, kernel_local_size(arguments), MAX_LOCAL_MEMORY);
+    return CL_SUCCESS;
+}
+
+static cl_int check_arguments_are_set(cl_kernel kernel)
+{
+    const struct kernel_description *description = kernel->description;
+    for (cl_uint i = 0; kernel->arguments->unset_count && i < description->arg_count; i++)
+        REQUIRE_OR_SAY(kernel->arguments->slots[i].is_set, CL_INVALID_KERNEL_ARGS,
+                       "argument %u '%s' of kernel '%s' has not been set", i, description->args[i].name,
+                       description->name);
     return CL_SUCCESS;
 }
 
@@ -41,7 +54,7 @@ static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_ke
     struct command cmd;
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(describe_launch(&cmd, queue, kernel, request));
-    REQUIRE(kernel->arguments->unset_count == 0, CL_INVALID_KERNEL_ARGS);
+    TRY(check_arguments_are_set(kernel));
     TRY(check_local_memory(cmd.launch.arguments));
     cmd.launch.default_queue = device_queue_hold_default(queue->context, queue->device);
     cl_int error = queue_submit(queue, type, &cmd, num_waits, waits, event);

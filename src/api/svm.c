@@ -20,7 +20,9 @@ static cl_int allocate(struct allocation *wanted, cl_context context, cl_svm_mem
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    struct allocation wanted = { .size = size, .type = CL_MEM_TYPE_UNKNOWN_INTEL };
+    struct allocation wanted = { .size = size,
+                                 .is_read_only = flags & CL_MEM_READ_ONLY,
+                                 .type = CL_MEM_TYPE_UNKNOWN_INTEL };
     return allocate(&wanted, context, flags, alignment) ? NULL : wanted.data;
 }
 

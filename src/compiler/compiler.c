@@ -83,8 +83,8 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
     LLVMModuleRef module = make_ir(job, build, dependencies);
     if (!module || (kind == MODULE_EXECUTABLE && !describe_program(job, module, &interface)))
         return false;
-    if (build->options.flags & OPTION_NO_OPTIMIZATION)
-        LLVMGetOrInsertNamedMetadata(module, UNOPTIMIZED_METADATA, strlen(UNOPTIMIZED_METADATA));
+    if (build->options.flags & OPTION_DEBUG)
+        LLVMGetOrInsertNamedMetadata(module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA));
     *entry = (struct build_entry){ portable_write(job, module, kind), interface_write(&job->arena, &interface),
                                    job_log(job) };
     return true;

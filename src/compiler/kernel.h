@@ -54,6 +54,10 @@ struct code_layout {
     bool is_final;       /* tuning would cost much and gain little */
     uint64_t local_size; /* of the kernel's own local variables; a multiple of ABI_ALIGNMENT */
     uint64_t item_size;  /* private bytes for each work-item */
+
+    /* Of checked code, which has at least one object: see check/abi.h. */
+    uint32_t checked_objects;
+    uint64_t written_objects; /* bit i is clear if the code cannot write to object i */
 };
 
 /* Valid for as long as its program's executable. */

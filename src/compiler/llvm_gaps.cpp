@@ -2,6 +2,9 @@
 
 #include <cstring>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <new>
 
@@ -14,6 +17,28 @@ void llvm_on_no_memory(void (*handler)())
 char *llvm_demangle(const char *name)
 {
     return strdup(llvm::demangle(name).c_str());
+}
+
+void llvm_erase_record(LLVMDbgRecordRef record)
+{
+    llvm::unwrap(record)->eraseFromParent();
+}
+
+void llvm_drop_address_classes(LLVMModuleRef module)
+{
+    for (llvm::GlobalVariable &global : llvm::unwrap(module)->globals())
+        if (auto *described = global.getMetadata(llvm::LLVMContext::MD_dbg))
+            described->replaceOperandWith(1, llvm::DIExpression::get(global.getContext(), {}));
+}
+
+LLVMMetadataRef llvm_behind_pointer(LLVMMetadataRef expression, uint64_t offset)
+{
+    using llvm::DIExpression;
+    unsigned space;
+    const DIExpression *whole = llvm::unwrap<DIExpression>(expression);
+    const DIExpression *rest = DIExpression::extractAddressClass(whole, space);
+    return llvm::wrap(DIExpression::prepend(rest ? rest : DIExpression::get(whole->getContext(), {}),
+                                            DIExpression::DerefBefore, offset));
 }
 
 /* The linker sends the registration of LLVM's static destructors here. They never run, since a job may be under way

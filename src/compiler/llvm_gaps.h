@@ -12,6 +12,13 @@ void llvm_on_no_memory(void (*handler)(void));
 /* A readable form of a function's name, which the caller frees. */
 char *llvm_demangle(const char *name);
 
+void llvm_erase_record(LLVMDbgRecordRef record);
+
+/* Clang puts a variable's address space in its location, as DW_OP_xderef, which gdb cannot read. These remove it: from
+ * the locations of globals; and from that of a variable which moves to an offset from a stored pointer. */
+void llvm_drop_address_classes(LLVMModuleRef module);
+LLVMMetadataRef llvm_behind_pointer(LLVMMetadataRef expression, uint64_t offset);
+
 #ifdef __cplusplus
 }
 #endif

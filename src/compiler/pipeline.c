@@ -10,11 +10,15 @@ static const struct {
     void (*run)(struct lowering *);
 } stages[] = {
     { "isolate", isolate_kernel },
+    { "debug", prepare_debugging },
+    { "marks", mark_for_checks },
     { "printf", lower_printf },
     { "fast-math", use_fast_math },
     { "builtins", link_builtins },
     { "retarget", retarget },
     { "inline", make_item_function },
+    { "variables", gather_variables },
+    { "checks", add_checks },
     { "primitives", resolve_primitives },
     { "divisions", guard_divisions },
     { "aliasing", separate_objects },
@@ -26,6 +30,7 @@ static const struct {
     { "lanes", define_lane_operations },
     { "entry", make_entry },
     { "finish", optimize_entry },
+    { "describe", describe_variables },
     { "sleef", lower_sleef_calls },
 };
 

@@ -28,6 +28,7 @@ struct variant {
     bool is_small;         /* the launch is so small that making good code may take longer than running a draft */
     uint32_t width;        /* lanes in a vector, or 0 to let the cost model choose */
     uint8_t vectors, rows; /* in a tile of tuned code; or 0 likewise */
+    bool checked;          /* report faults instead of committing them; see check/ */
     bool tuned;            /* spend compile time on speed; only then is any of the rest set */
 
     bool has_rows;        /* the range has many */
@@ -71,6 +72,7 @@ struct lowering {
     LLVMTargetMachineRef machine;
     const struct remarks *remarks; /* or NULL */
     const struct stage_hook *hook; /* or NULL */
+    bool is_debugged;              /* the program was built with -g */
     struct code_layout layout;     /* the result */
     char error[256];               /* why it failed */
 
@@ -82,8 +84,10 @@ struct lowering {
     unsigned uniform_size; /* bytes that regions hand on once for the whole group */
     uint32_t streamed;     /* bit i: stores to argument i go around the cache */
     enum rows rows;
-    const char *scalar_because; /* NULL if it is vectorized */
-    bool has_wide_vectors;      /* of its own, which it keeps: a tile is then several work-items with one lane each */
+    const char *scalar_because;  /* NULL if it is vectorized */
+    struct checking *checking;   /* NULL unless the variant is checked */
+    struct debugging *debugging; /* NULL unless a debugger is to see the source */
+    bool has_wide_vectors;       /* of its own, which it keeps: a tile is then several work-items with one lane each */
     bool uses_sub_groups;
     bool linear;          /* lanes follow linear local ids, not rows */
     bool swaps_axes;      /* lanes run along dimension 1, and rows along dimension 0 */

@@ -4,6 +4,7 @@
  * them runs the plain code again. */
 #include "compiler/variants.h"
 #include "compiler/fork.h"
+#include "compiler/job.h"
 #include "compiler/vectorizer/vectorizer.h"
 
 #include <pthread.h>
@@ -48,6 +49,7 @@ struct variants {
 static struct {
     enum policy policy;
     unsigned width, vectors, rows;
+    bool checks;
 } settings;
 
 static bool is_power_of_two_up_to(unsigned long number, unsigned most)
@@ -75,6 +77,8 @@ static void read_settings(void)
         settings.policy = !strcmp(policy, "never") ? NEVER : !strcmp(policy, "always") ? ALWAYS : WHEN_HOT;
     if (text)
         read_tile(text);
+    if ((settings.checks = job_setting("CHARCL_CHECK")))
+        settings.policy = NEVER;
 }
 
 uint32_t variants_sub_group_size(uint32_t required)
@@ -268,7 +272,8 @@ static const struct kernel_code *add(struct variants *variants, const struct var
 static void start_variant(struct variant *variant, const struct variants *variants, const struct launch_facts *facts)
 {
     memset(variant, 0, sizeof *variant);
-    variant->width = settings.width;
+    variant->width = settings.checks ? 1 : settings.width;
+    variant->checked = settings.checks;
     variant->geometry = geometry_of(variants->kernel, facts);
 }
 

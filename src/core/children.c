@@ -90,7 +90,8 @@ cl_int children_add(struct children *children, const struct launch_command *pare
         error = set_arguments(kernel->arguments, literal, call->local_sizes);
     if (!error) {
         struct command cmd = { COMMAND_LAUNCH,
-                               .launch = { kernel, kernel->arguments, call->range, parent->default_queue } };
+                               .launch = { kernel, kernel->arguments, call->range, parent->default_queue,
+                                           parent->inherited ? parent->inherited : parent->arguments } };
         pthread_mutex_lock(&children->lock);
         error = submit_behind_gate(children, queue, &cmd, num_waits, waits, event);
         pthread_mutex_unlock(&children->lock);

@@ -29,7 +29,8 @@ struct launch_command {
     cl_kernel kernel;
     struct arguments *arguments;
     struct ndrange range;
-    cl_command_queue default_queue; /* on the device, as it was at the enqueue; or NULL */
+    cl_command_queue default_queue;    /* on the device, as it was at the enqueue; or NULL */
+    const struct arguments *inherited; /* a child kernel's: those of its first ancestor, which outlasts it */
 };
 
 struct command {

@@ -47,7 +47,7 @@ bool context_has_device(cl_context context, cl_device_id device)
 
 void context_report(cl_context context, const char *message)
 {
-    log_line("%s", message);
+    log_text(message);
     if (context->notify)
         context->notify(message, NULL, 0, context->notify_data);
 }

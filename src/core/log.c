@@ -1,4 +1,5 @@
 #include "core/log.h"
+#include "core/errors.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,6 +17,17 @@ bool log_enabled(void)
     return setting_is_on("CHARCL_LOG") || setting_is_on("CHARCL_CHECK");
 }
 
+void log_text(const char *text)
+{
+    if (!log_enabled())
+        return;
+    flockfile(stderr);
+    (void)fputs("charcl: ", stderr);
+    (void)fputs(text, stderr);
+    (void)fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
 void log_line(const char *format, ...)
 {
     if (!log_enabled())
@@ -26,14 +38,11 @@ void log_line(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    flockfile(stderr);
-    (void)fputs("charcl: ", stderr);
-    (void)fputs(line, stderr);
-    (void)fputc('\n', stderr);
-    funlockfile(stderr);
+    log_text(line);
 }
 
-void log_failed_check(const char *function, const char *condition, const char *error)
+void log_failed_check(const char *function, const char *condition, cl_int error)
 {
-    log_line("%s: %s requires %s", error, function, condition);
+    struct error_description description = describe_error(error);
+    log_line("%s: %s (%s requires %s)", description.name, description.meaning, function, condition);
 }

@@ -1,6 +1,7 @@
 #include "core/ndrange.h"
 #include "core/log.h"
 
+#include <inttypes.h>
 #include <sys/param.h>
 
 enum {
@@ -50,12 +51,19 @@ static cl_int check_local_size(const struct ndrange *range, const struct kernel_
     for (int d = 0; d < 3; d++) {
         uint64_t size = range->local_size[d];
         REQUIRE(size <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE);
-        REQUIRE(!kernel->required_size[0] || size == kernel->required_size[d], CL_INVALID_WORK_GROUP_SIZE);
-        REQUIRE(!kernel->needs_uniform_groups || range->group_count[d] * size == range->global_size[d],
-                CL_INVALID_WORK_GROUP_SIZE);
+        REQUIRE_OR_SAY(!kernel->required_size[0] || size == kernel->required_size[d], CL_INVALID_WORK_GROUP_SIZE,
+                       "kernel '%s' requires a local size of %u in dimension %d, not %" PRIu64, kernel->name,
+                       kernel->required_size[d], d, size);
+        REQUIRE_OR_SAY(!kernel->needs_uniform_groups || range->group_count[d] * size == range->global_size[d],
+                       CL_INVALID_WORK_GROUP_SIZE,
+                       "the local size %" PRIu64 " does not divide the global size %" PRIu64
+                       " of kernel '%s' in dimension %d",
+                       size, range->global_size[d], kernel->name, d);
         items *= size;
     }
-    REQUIRE(items <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE);
+    REQUIRE_OR_SAY(items <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
+                   "a group of %" PRIu64 " work-items is larger than the device's limit of %d", items,
+                   MAX_WORK_GROUP_SIZE);
     return CL_SUCCESS;
 }
 

@@ -19,6 +19,7 @@ static void destroy_program(struct object *object)
     free(program->specializations);
     free(program->options);
     free(program->log);
+    free(program->faults);
     free(program);
 }
 
@@ -118,8 +119,10 @@ static cl_int begin_build(cl_program program, struct device_list devices, struct
 
 static enum build_status end_build(cl_program program, struct build_result result)
 {
-    if (result.status != BUILD_OK && result.log)
-        log_line("the build failed:\n%s", result.log);
+    if (result.status != BUILD_OK && result.log) {
+        log_text("the build failed, with this log:");
+        log_text(result.log);
+    }
     pthread_mutex_lock(program->lock);
     struct module *replaced = program->module;
     free(program->log);
@@ -231,4 +234,19 @@ const struct kernel_code *program_select_code(const struct kernel_description *k
 void program_time_spent(const struct kernel_description *kernel, uint64_t nanoseconds)
 {
     compiler_get()->spent(kernel, nanoseconds);
+}
+
+bool program_note_fault(cl_program program, uint64_t fault)
+{
+    bool is_new = true;
+    pthread_mutex_lock(program->lock);
+    for (size_t i = 0; i < program->fault_count; i++)
+        is_new &= program->faults[i] != fault;
+    uint64_t *faults = is_new ? realloc(program->faults, (program->fault_count + 1) * sizeof *faults) : NULL;
+    if (faults) {
+        faults[program->fault_count++] = fault;
+        program->faults = faults;
+    }
+    pthread_mutex_unlock(program->lock);
+    return is_new;
 }

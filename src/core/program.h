@@ -24,6 +24,8 @@ struct _cl_program {
     char *options, *log;
     struct module *module;
     unsigned attached_kernels;
+    uint64_t *faults; /* that checked code has reported */
+    size_t fault_count;
 };
 
 #define is_program(handle) object_is(handle, OBJECT_PROGRAM)
@@ -69,3 +71,6 @@ const struct kernel_code *program_select_code(const struct kernel_description *k
 
 /* Called with the processor time that a launch, or a part of one, spent in code that `wants_timing`. */
 void program_time_spent(const struct kernel_description *kernel, uint64_t nanoseconds);
+
+/* Remembers a fault of checked code by a number. Returns false if it was known. */
+bool program_note_fault(cl_program program, uint64_t fault);

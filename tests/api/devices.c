@@ -77,7 +77,9 @@ PROCESS_TEST(log_names_the_failed_check_and_is_off_by_default)
     setenv("CHARCL_LOG", "1", 1);
     clEnqueueMarker(t->queue, NULL);
     EXPECT(fflush(stderr) == 0 && dup2(saved, STDERR_FILENO) >= 0);
-    EXPECT_TEXT(read_file(t, path, NULL), "charcl: CL_INVALID_VALUE: clEnqueueMarker requires event\n");
+    EXPECT_TEXT(read_file(t, path, NULL),
+                "charcl: CL_INVALID_VALUE: a parameter is missing, out of range, or at odds with another "
+                "(clEnqueueMarker requires event)\n");
 }
 
 /* Expects parts of those sizes, up to a zero, and returns the last. */

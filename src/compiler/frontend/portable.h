@@ -2,8 +2,8 @@
 #pragma once
 #include "compiler/job.h"
 
-/* Named metadata that marks a module built with -cl-opt-disable. */
-#define UNOPTIMIZED_METADATA "charcl.unoptimized"
+/* Named metadata that marks a module built with -g. */
+#define DEBUGGED_METADATA "charcl.debugged"
 
 struct bytes portable_write(struct job *job, LLVMModuleRef module, enum module_kind kind);
 

@@ -27,7 +27,7 @@ static const char *const common_args[] = {
     "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
     DEFINE_AS("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", MAX_VARIABLE_SIZE),
     "-include" SYSTEM_FOLDER "/prelude.h", "-isystem" SYSTEM_FOLDER, "-I" HEADERS_FOLDER,
-    "-cl-kernel-arg-info", "-discard-value-names", "-ferror-limit", "20",
+    "-cl-kernel-arg-info", "-ferror-limit", "20",
     /* Older compilers took these, and programs in use rely on it. */
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
 };
@@ -58,6 +58,8 @@ static struct list arguments_for(struct job *job, const struct build_request *re
         ADD_ALL(version_3_1_args);
     if (source_needs_lines(request))
         ADD_ALL(line_args);
+    else
+        ADD("-discard-value-names"); /* they name variables in the reports of checked code */
     if (options->flags & OPTION_DEBUG)
         ADD_ALL(debug_args);
     ADD("-fdebug-compilation-dir=.");

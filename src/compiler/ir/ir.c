@@ -94,6 +94,14 @@ struct list ir_users(const struct ir *ir, Value value)
     return users;
 }
 
+Value ir_after_allocas(Value function)
+{
+    Value inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (ir_opcode(inst) == LLVMAlloca)
+        inst = LLVMGetNextInstruction(inst);
+    return inst;
+}
+
 Value ir_incoming(Value phi, Block from)
 {
     FOR(i, LLVMCountIncoming(phi))
@@ -175,7 +183,7 @@ int64_t ir_gep_step(const struct ir *ir, Value gep, unsigned index, int64_t *sca
     return is_field ? LLVMOffsetOfElement(LLVMGetModuleDataLayout(ir->module), outer, field) : 0;
 }
 
-static LLVMOpcode opcode_or_constant_opcode(Value value)
+LLVMOpcode ir_any_opcode(Value value)
 {
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : ir_opcode(value);
 }
@@ -183,7 +191,7 @@ static LLVMOpcode opcode_or_constant_opcode(Value value)
 Value ir_strip_offsets(const struct ir *ir, Value pointer, int64_t *offset)
 {
     for (;; pointer = ir_operand(pointer, 0)) {
-        LLVMOpcode opcode = opcode_or_constant_opcode(pointer);
+        LLVMOpcode opcode = ir_any_opcode(pointer);
         if (opcode != LLVMGetElementPtr && opcode != LLVMAddrSpaceCast)
             return pointer;
         uint64_t sum = 0;
@@ -207,7 +215,7 @@ Value ir_root(const struct ir *ir, Value pointer)
     FOR_EACH(Value, item, sources) {
         Value source = item;
         LLVMOpcode opcode;
-        while ((opcode = opcode_or_constant_opcode(source)) == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
+        while ((opcode = ir_any_opcode(source)) == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
             source = ir_operand(source, 0);
         if (opcode == LLVMPHI || opcode == LLVMSelect) {
             for (unsigned i = opcode == LLVMSelect; i < ir_operand_count(source); i++)

@@ -57,6 +57,8 @@ static inline LLVMOpcode ir_opcode(Value value)
     return LLVMGetInstructionOpcode(value);
 }
 
+LLVMOpcode ir_any_opcode(Value value); /* of a constant expression too */
+
 static inline bool ir_is_kind(Type type, LLVMTypeKind kind)
 {
     return LLVMGetTypeKind(type) == kind;
@@ -84,6 +86,7 @@ const char *ir_name(Value value);
 bool ir_name_starts(Value value, const char *prefix);
 bool ir_constant(Value value, int64_t *result);         /* an integer constant of up to 64 bits, sign-extended */
 struct list ir_users(const struct ir *ir, Value value); /* a copy, with each user once */
+Value ir_after_allocas(Value function);                 /* its first other instruction */
 Value ir_incoming(Value phi, Block from);
 
 /* Calls */

@@ -89,7 +89,7 @@ LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct 
     FOR(i, variables.count) {
         Value variable = variables.items[i];
         Value declaration = LLVMAddGlobalInAddressSpace(whole, LLVMGlobalGetValueType(variable),
-                                                        job_format(job, VARIABLE_PREFIX "%u", i),
+                                                        job_format(job, VARIABLE_PREFIX "%u.%s", i, ir_name(variable)),
                                                         LLVMGetPointerAddressSpace(LLVMTypeOf(variable)));
         LLVMSetAlignment(declaration, LLVMGetAlignment(variable));
         LLVMReplaceAllUsesWith(variable, declaration);

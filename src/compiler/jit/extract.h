@@ -1,7 +1,8 @@
 /* Cuts the parts that become separate objects out of an executable's portable IR.
  *
  * Program-scope variables that can change exist once, in an object of their own, whose VARIABLES_TABLE lists their
- * addresses. A kernel knows the Nth as the external symbol VARIABLE_PREFIX N, and has its own copy of constant data. */
+ * addresses. A kernel knows the Nth as the external symbol VARIABLE_PREFIX N.NAME, and has its own copy of constant
+ * data. */
 #pragma once
 #include "compiler/job.h"
 #include "compiler/store/interface.h"

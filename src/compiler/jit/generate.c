@@ -1,5 +1,7 @@
 #include "compiler/jit/generate.h"
+#include "compiler/frontend/portable.h"
 #include "compiler/jit/extract.h"
+#include "compiler/llvm_gaps.h"
 #include "compiler/store/record.h"
 
 #include <llvm-c/Core.h>
@@ -29,6 +31,13 @@ static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModu
     return job->has_failed ? (struct bytes){ 0 } : code;
 }
 
+static LLVMCodeGenOptLevel code_level(const struct lowering *lowering)
+{
+    if (lowering->is_debugged)
+        return LLVMCodeGenLevelNone;
+    return lowering->variant->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
+}
+
 struct bytes generate_kernel(struct job *job, struct generation *generation)
 {
     struct bytes code = { 0 };
@@ -42,7 +51,10 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
     };
     if (!lowering.module)
         return code;
-    LLVMCodeGenOptLevel level = generation->variant->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
+    struct variant simplest = { generation->variant->geometry, .width = 1, .checked = generation->variant->checked };
+    if ((lowering.is_debugged = LLVMGetNamedMetadata(lowering.module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA))))
+        lowering.variant = &simplest;
+    LLVMCodeGenOptLevel level = code_level(&lowering);
     lowering.machine = target_take_machine(level);
     if (lower_kernel(&lowering)) {
         const char *symbol = entry_symbol(job, lowering.kernel);
@@ -71,6 +83,7 @@ struct bytes generate_variables(struct job *job, struct bytes binary)
     LLVMSetTarget(module, target_get()->triple);
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
+    llvm_drop_address_classes(module);
     struct bytes object = emit(job, machine, module, PRODUCT_OBJECT);
     LLVMDisposeModule(module);
     target_return_machine(machine, LLVMCodeGenLevelNone);

@@ -3,6 +3,7 @@
  * Leaves: one function that loads the arguments, or has them as constants, and holds all the code. */
 #include "compiler/passes/item.h"
 
+#include <stdio.h>
 #include <string.h>
 
 void describe_pointer(const struct ir *ir, Value function, enum item_param param, uint64_t readable)
@@ -167,7 +168,7 @@ static void choose_layout(struct lowering *lowering)
     const struct geometry *geometry = &lowering->variant->geometry;
     static const char *const of_groups[] = { "__charcl_group", "__charcl_local_", "__charcl_scratch", BARRIER_NAME };
     lowering->uses_sub_groups = is_used(ir, LANES_PREFIX) || is_used(ir, "__charcl_sub_group");
-    bool sees_groups = lowering->uses_sub_groups || uses_local_memory(lowering);
+    bool sees_groups = lowering->uses_sub_groups || lowering->checking || uses_local_memory(lowering);
     FOR(i, COUNT(of_groups))
         sees_groups |= is_used(ir, of_groups[i]);
     lowering->layout.ignores_groups = !sees_groups;
@@ -193,8 +194,12 @@ static Value argument(const struct lowering *lowering, Value kernel, unsigned in
         Value base = ir_load_fixed(ir, type, LLVMGetParam(lowering->item, ITEM_BOX), offsetof(struct box, local_args));
         return ir_offset(ir, base, ir_load_fixed(ir, ir->i64, args, arg->offset));
     }
-    if (ir_attribute(kernel, index + 1, "byval"))
-        return ir_reinterpret(ir, ir_advance(ir, args, arg->offset), type); /* the inliner makes the copy */
+    if (ir_attribute(kernel, index + 1, "byval")) { /* the inliner makes the copy, and names it after this */
+        Value offset = ir_i64(ir, arg->offset);
+        char name[64];
+        snprintf(name, sizeof name, "%s.", arg->name);
+        return ir_reinterpret(ir, LLVMBuildGEP2(ir->b, ir->i8, args, &offset, 1, name), type);
+    }
     return ir_load_fixed(ir, type, args, arg->offset);
 }
 
@@ -228,6 +233,10 @@ void make_item_function(struct lowering *lowering)
     }
     LLVMBuildRetVoid(ir->b);
 
+    if (lowering->checking || lowering->debugging) { /* SROA would hide accesses and variables from their author */
+        run_llvm(lowering, "function(lower-expect),always-inline,globaldce");
+        return;
+    }
     forget_volatile_integers(ir);
     /* No pass here may assume that a divisor is valid. */
     run_llvm(lowering,

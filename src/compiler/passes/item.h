@@ -37,6 +37,7 @@ struct kept_value {
 };
 
 #define BARRIER_NAME "__charcl_barrier"
+#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_" /* Clang makes a kernel a stub that calls this */
 #define LANES_PREFIX "__charcl_lanes_"
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"
 #define SLEEF_PREFIX "sleef_"

@@ -14,11 +14,15 @@ __attribute__((format(printf, 2, 3))) void refuse(struct lowering *lowering, con
 __attribute__((format(printf, 3, 4))) void remark(const struct lowering *lowering, Value inst, const char *format, ...);
 
 void isolate_kernel(struct lowering *lowering);
+void prepare_debugging(struct lowering *lowering);
+void mark_for_checks(struct lowering *lowering);
 void lower_printf(struct lowering *lowering);
 void use_fast_math(struct lowering *lowering);
 void link_builtins(struct lowering *lowering);
 void retarget(struct lowering *lowering);
 void make_item_function(struct lowering *lowering);
+void gather_variables(struct lowering *lowering);
+void add_checks(struct lowering *lowering);
 void resolve_primitives(struct lowering *lowering);
 void guard_divisions(struct lowering *lowering);
 void separate_objects(struct lowering *lowering);
@@ -30,4 +34,5 @@ void vectorize_regions(struct lowering *lowering);
 void define_lane_operations(struct lowering *lowering);
 void make_entry(struct lowering *lowering);
 void optimize_entry(struct lowering *lowering);
+void describe_variables(struct lowering *lowering);
 void lower_sleef_calls(struct lowering *lowering);

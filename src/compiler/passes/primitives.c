@@ -212,10 +212,7 @@ void resolve_primitives(struct lowering *lowering)
 {
     const struct ir *ir = lowering->ir;
     struct resolver r = { lowering, LLVMGetParam(lowering->item, ITEM_BOX) };
-    Value start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(lowering->item));
-    while (ir_opcode(start) == LLVMAlloca)
-        start = LLVMGetNextInstruction(start);
-    ir_before(ir, start);
+    ir_before(ir, ir_after_allocas(lowering->item));
     compute_ids(&r);
     place_local_variables(&r);
     FOR_ALL_INSTS(inst, lowering->item)

@@ -88,7 +88,7 @@ static void read_command_line(struct command_line *line, char **words)
         } else if (is(word, "--report")) {
             show(line, VIEW_REPORT, NULL);
         } else if (is(word, "--ir") || joined_value(word, "--ir=")) {
-            show(line, VIEW_IR, is(word, "--ir") ? "finish" : joined_value(word, "--ir="));
+            show(line, VIEW_IR, is(word, "--ir") ? "sleef" : joined_value(word, "--ir="));
         } else if (is(word, "-S") || is(word, "--assembly")) {
             show(line, VIEW_ASSEMBLY, NULL);
         } else if (is(word, "--kernel") || joined_value(word, "--kernel=")) {

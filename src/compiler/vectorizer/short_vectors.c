@@ -72,6 +72,8 @@ const char *reason_to_keep_short_vectors(struct lowering *lowering)
 {
     if (lowering->uses_sub_groups)
         return NULL;
+    if (lowering->is_debugged)
+        return "the program was built with -g";
     if (lowering->variant->width)
         return lowering->variant->width == 1 ? "that width was asked for" : NULL;
     bool has_any = false;

@@ -2,6 +2,8 @@
  * into registers; every other value is still dominated by its definition. */
 #include "compiler/vectorizer/widen.h"
 
+#include <llvm-c/DebugInfo.h>
+
 struct flow {
     struct widener w;
     Value entry_mask[MAX_COPIES];
@@ -187,6 +189,7 @@ static void write_block(struct flow *f, const struct node *node)
         skip_if_empty(f, node);
 
     FOR_INSTS(inst, node->block) {
+        LLVMSetCurrentDebugLocation2(w->ir->b, LLVMInstructionGetDebugLoc(inst));
         if (ir_opcode(inst) == LLVMPHI)
             read_phi(f, inst);
         else if (LLVMIsATerminatorInst(inst))

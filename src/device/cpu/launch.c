@@ -7,6 +7,7 @@
 #include "core/queue.h"
 #include "core/sync.h"
 #include "core/trace.h"
+#include "device/cpu/check/check.h"
 #include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
 #include "device/cpu/services.h"
@@ -181,7 +182,10 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
         return;
     }
     uint64_t start = trace_is_on ? clock_now() : 0;
-    (plan->merges_pieces ? run_merged : run_groups)(plan, code->entry, &box, begin, end);
+    if (code->layout.checked_objects)
+        check_launch(plan->launch, code, &box);
+    else
+        (plan->merges_pieces ? run_merged : run_groups)(plan, code->entry, &box, begin, end);
     if (start)
         trace_work("work-items", plan->launch->kernel->name, start);
 }
@@ -229,7 +233,8 @@ cl_int launch_run(struct launch *launch)
     double estimate = (double)*launch->item_time * items;
     uint64_t expected = estimate > 0 && estimate < (double)INT64_MAX ? (uint64_t)estimate : UNKNOWN_TIME;
     bool is_tiny = count == 1 || (items <= TINY_ITEMS && expected < TINY_TIME);
-    uint64_t spent = is_tiny ? run_alone(&plan, count, items) : run_shared(&plan, count, items, expected);
+    bool is_checked = code->layout.checked_objects;
+    uint64_t spent = is_tiny || is_checked ? run_alone(&plan, count, items) : run_shared(&plan, count, items, expected);
     if (plan.code->wants_timing && spent > plan.time_reported)
         program_time_spent(launch->kernel, spent - plan.time_reported);
     return launch->status;

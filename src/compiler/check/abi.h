@@ -1,0 +1,72 @@
+/* What checked code and the device agree on. Checked code calls the device before each access that may be wrong, and
+ * around each barrier. Its box's `services` point to a struct checked_services. */
+#pragma once
+#include "compiler/abi.h"
+
+#include <stdbool.h>
+
+/* The widest value that is read in place; anything larger is copied. */
+enum { CHECK_LARGEST_VALUE = 128 };
+
+/* Two bits, which make four kinds of access. */
+enum { CHECK_READ = 0, CHECK_WRITE = 1, CHECK_ATOMIC = 2, CHECK_ACCESS_KINDS = 4 };
+
+/* OpenCL C's CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE. */
+enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+
+enum memory_space { MEMORY_PRIVATE, MEMORY_GLOBAL, MEMORY_CONSTANT, MEMORY_LOCAL };
+
+/* An access or a barrier in the code. A kernel's sites form one array, which their texts follow. */
+struct check_site {
+    uint64_t place; /* the same for all sites of one source line */
+    uint32_t index;
+    uint32_t text; /* the distance from this struct to lines that show the site to its author */
+    uint32_t size, alignment;
+    uint32_t grain; /* it is wrong to read so many unwritten bytes in a row; zero for what does not read */
+    uint8_t access;
+    bool releases; /* it is atomic, and publishes the work-item's earlier accesses */
+};
+
+struct check_variable {
+    uint64_t size;
+    uint32_t object;
+    uint32_t space; /* an enum memory_space */
+    char name[];
+};
+
+/* Objects are numbered: the driver's own memory, the kernel's arguments, then its variables. */
+enum { TRUSTED_OBJECT, FIRST_ARGUMENT_OBJECT };
+
+/* What a pointer derives from: the complement of an object's number or, where the compiler cannot tell, the address
+ * that the pointer had when it was read from memory. */
+typedef uint64_t check_origin;
+
+/* `item` is the linear local id. A wrong access is not made. */
+#define CHECK_SERVICES(X)                                                                                     \
+    /* Each work-item starts by telling where its variables are. */                                           \
+    X(void, declare, uint32_t item, const struct check_variable *variable, char *address)                     \
+    /* A pointer goes to memory or becomes an integer, and so parts from its origin. */                       \
+    X(void, escape, uint32_t item, check_origin origin, char *pointer)                                        \
+    /* Returns the address on which to make a load or an atomic operation. */                                 \
+    X(void *, admit, uint32_t item, const struct check_site *site, check_origin origin, char *address)        \
+    X(void, store, uint32_t item, const struct check_site *site, check_origin origin, char *address,          \
+      const char *value)                                                                                      \
+    X(void, fill, uint32_t item, const struct check_site *site, check_origin origin, char *address, int byte, \
+      uint64_t size)                                                                                          \
+    /* The site is that of the write, and the next that of the read. */                                       \
+    X(void, copy, uint32_t item, const struct check_site *site, check_origin to_origin, char *to,             \
+      check_origin from_origin, char *from, uint64_t size)                                                    \
+    X(void, fence, uint32_t item)                                                                             \
+    X(void, arrive, uint32_t item, const struct check_site *site, uint32_t fences)                            \
+    X(void, depart, uint32_t item)                                                                            \
+    X(void, sub_group_barrier, uint32_t item, const struct check_site *site, uint32_t fences, uint64_t lanes)
+
+/* The device's state for a launch, which begins with its struct checked_services. */
+struct checker;
+
+struct checked_services {
+    struct kernel_services usual;
+#define X(result, name, ...) result (*name)(struct checker *, __VA_ARGS__);
+    CHECK_SERVICES(X)
+#undef X
+};

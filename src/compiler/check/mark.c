@@ -1,0 +1,114 @@
+/* Notes for checked code what inlining would hide: which pointers are arguments, what barriers order, and which
+ * globals and copies are the author's.
+ * Takes:  the kernel and its callees, before the built-ins are linked.
+ * Leaves: the marks of checking.h. */
+#include "compiler/check/checking.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void mark_argument(const struct checking *c, Value kernel, unsigned index)
+{
+    const struct ir *ir = c->ir;
+    enum arg_kind kind = c->lowering->kernel->args[index].kind;
+    Value param = LLVMGetParam(kernel, index);
+    Type type = LLVMTypeOf(param);
+    if (kind == ARG_VALUE || !ir_is_kind(type, LLVMPointerTypeKind))
+        return;
+    bool is_memory = kind == ARG_GLOBAL || kind == ARG_CONSTANT || kind == ARG_LOCAL;
+    char name[64];
+    snprintf(name, sizeof name, ARGUMENT_MARK ".p%u", LLVMGetPointerAddressSpace(type));
+    ir_at_start(ir, LLVMGetEntryBasicBlock(kernel));
+    Value mark = ir_call(ir, ir_declare(ir, name, type, TYPES(type, ir->i32)),
+                         VALUES(param, ir_i32(ir, is_memory ? FIRST_ARGUMENT_OBJECT + index : TRUSTED_OBJECT)));
+    LLVMReplaceAllUsesWith(param, mark);
+    LLVMSetOperand(mark, 0, param);
+}
+
+static bool calls_builtin(Value call, const char *prefix)
+{
+    const char *name = ir_name(ir_callee(call));
+    name += strspn(name, "_Z0123456789");
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static void mark_barrier(const struct ir *ir, Value call, Value fences)
+{
+    ir_call(ir, ir_declare(ir, ARRIVE_MARK, ir->none, TYPES(ir->i32)), VALUES(fences));
+    ir_after(ir, call);
+    ir_call(ir, ir_declare(ir, DEPART_MARK, ir->none, NULL, 0), NULL, 0);
+}
+
+static void mark_sub_group_barrier(const struct ir *ir, Value fences)
+{
+    Value ballot = ir_declare(ir, LANES_PREFIX "uniform_ballot", ir->i64, TYPES(ir->i32));
+    ir_add_attribute(ir, ballot, LLVMAttributeFunctionIndex, "convergent", 0);
+    ir_add_attribute(ir, ballot, LLVMAttributeFunctionIndex, "memory", 0);
+    Value lanes = ir_call(ir, ballot, VALUES(ir_i32(ir, 1)));
+    ir_call(ir, ir_declare(ir, SUB_GROUP_MARK, ir->none, TYPES(ir->i32, ir->i64)), VALUES(fences, lanes));
+}
+
+static Value mark_call(const struct ir *ir, Value call, void *context)
+{
+    struct checking *c = context;
+    if (!ir_callee(call) || !LLVMIsDeclaration(ir_callee(call)))
+        return NULL;
+    if (calls_builtin(call, "barrier") || calls_builtin(call, "work_group_barrier"))
+        mark_barrier(ir, call, ir_operand(call, 0));
+    else if (calls_builtin(call, "work_group_") || calls_builtin(call, "wait_group_events"))
+        mark_barrier(ir, call, ir_i32(ir, FENCE_LOCAL | FENCE_GLOBAL));
+    else if (calls_builtin(call, "sub_group_barrier"))
+        mark_sub_group_barrier(ir, ir_operand(call, 0));
+    else if (calls_builtin(call, "atomic_") && strstr(ir_name(ir_callee(call)), "_explicit"))
+        c->names_memory_orders = true;
+    else if (ir_calls(call, "llvm.memcpy"))
+        ir_mark(ir, call, WHOLE_COPY_MARK);
+    return NULL;
+}
+
+static bool is_array_of_scalars(Type type)
+{
+    return ir_is_kind(type, LLVMArrayTypeKind) &&
+           (ir_is_scalar(LLVMGetElementType(type)) || is_array_of_scalars(LLVMGetElementType(type)));
+}
+
+/* In `*(int *)(bytes + 1)`, Clang assumes only the alignment of the array, though the language demands the type's. */
+static void demand_alignment(const struct ir *ir, Value access)
+{
+    Value base = ir_address(access);
+    while (ir_any_opcode(base) == LLVMAddrSpaceCast ||
+           (ir_any_opcode(base) == LLVMGetElementPtr &&
+            !ir_is_kind(LLVMGetGEPSourceElementType(base), LLVMStructTypeKind)))
+        base = ir_operand(base, 0);
+    Type type = ir_access_type(access);
+    if ((LLVMIsAAllocaInst(base) || LLVMIsAGlobalVariable(base)) && is_array_of_scalars(variable_type(base)) &&
+        ir_is_scalar(ir_scalar_type(type)))
+        LLVMSetAlignment(access, ir_size(ir, type));
+}
+
+void mark_for_checks(struct lowering *lowering)
+{
+    if (!lowering->variant->checked)
+        return;
+    const struct ir *ir = lowering->ir;
+    struct checking *c = lowering->checking = NEW(ir->arena, struct checking, 1);
+    *c = (struct checking){ lowering, ir };
+    FOR_GLOBALS(global, ir->module) {
+        map_put(ir->arena, &c->is_authors, global, global);
+        if (LLVMIsGlobalConstant(global))
+            list_add(ir->arena, &c->constants, global);
+        LLVMSetGlobalConstant(global, false); /* or the inliner would fold a read past its end */
+    }
+    Value kernel = LLVMGetNamedFunction(ir->module, lowering->kernel->name);
+    FOR(i, lowering->kernel->arg_count)
+        mark_argument(c, kernel, i);
+    FOR_ALL_INSTS(inst, kernel)
+        c->has_stub |= ir_calls(inst, "__") && !LLVMIsDeclaration(ir_callee(inst));
+    FOR_FUNCTIONS(function, ir->module) {
+        FOR_ALL_INSTS(inst, function)
+            if (ir_is_plain_access(inst))
+                demand_alignment(ir, inst);
+        narrow_to_components(ir, function);
+        ir_rewrite(ir, function, mark_call, c);
+    }
+}

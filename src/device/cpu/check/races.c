@@ -1,0 +1,125 @@
+/* Two accesses race if they overlap, one writes, not both are atomic, and neither precedes the other. */
+#include "core/log.h"
+#include "device/cpu/check/checker.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum { ATOMIC_WRITE = CHECK_ATOMIC | CHECK_WRITE };
+
+static inline bool kinds_conflict(unsigned a, unsigned b)
+{
+    return (a | b) & CHECK_WRITE && !(a & b & CHECK_ATOMIC);
+}
+
+static void lose_track(struct checker *checker)
+{
+    checker->has_lost_track = true;
+    log_line("a launch of kernel '%s' is too large to be checked for races and unwritten memory to its end",
+             checker->launch->kernel->name);
+}
+
+static void suspect(struct checker *checker, const struct access *access)
+{
+    for (unsigned i = 0; i < checker->suspect_count; i++)
+        if (checker->suspects[i].site == access->site)
+            return;
+    if (checker->suspect_count < MOST_SUSPECTS)
+        checker->suspects[checker->suspect_count++] = *access;
+    else
+        report_access(checker, FAULT_UNWRITTEN, access);
+}
+
+void races_report_suspects(struct checker *checker)
+{
+    for (unsigned i = 0; i < checker->suspect_count; i++)
+        if (checker->suspects[i].object)
+            report_access(checker, FAULT_UNWRITTEN, &checker->suspects[i]);
+    checker->suspect_count = 0;
+}
+
+__attribute__((cold)) static void found_race(struct checker *checker, const struct access *access, struct cell other)
+{
+    const struct check_site *sites = access->site - access->site->index;
+    const struct check_site *other_site = other.site == UNKNOWN_SITE ? NULL : &sites[other.site];
+    for (unsigned i = 0; i < checker->suspect_count; i++)
+        if (checker->suspects[i].site == other_site || checker->suspects[i].site == access->site)
+            checker->suspects[i].object = NULL;
+    report_race(checker, access, other_site, other);
+}
+
+static inline bool is_written(const struct checker *checker, const struct shadow_page *page, size_t index)
+{
+    const struct cell *plain = page->cells[CHECK_WRITE], *atomic = page->cells[ATOMIC_WRITE];
+    return (plain && plain[index].time >= checker->order.group_start) ||
+           (atomic && atomic[index].time >= checker->order.group_start);
+}
+
+/* Checks and records the part of an access that one cell covers. `value` is what it writes there, or NULL. */
+static inline void visit_cell(struct checker *checker, const struct access *access, unsigned kind,
+                              const struct shadow_page *page, uintptr_t address, const char *value)
+{
+    const struct order *order = &checker->order;
+    bool is_local = access->object->space == MEMORY_LOCAL;
+    size_t index = address % SHADOW_PAGE >> page->shift;
+#pragma unroll
+    for (unsigned i = 0; i < CHECK_ACCESS_KINDS; i++) {
+        unsigned other = i ^ CHECK_WRITE; /* plain writes first */
+        if (!kinds_conflict(kind, other) || !page->cells[other] ||
+            order_precedes(order, page->cells[other][index], access->item, is_local))
+            continue;
+        /* To write what another work-item has just written harms nobody, those who have read it included. */
+        if (other != CHECK_WRITE || !value || memcmp(value, (const char *)address, 1 << page->shift) != 0)
+            found_race(checker, access, page->cells[other][index]);
+        break;
+    }
+    /* Of two accesses that do not conflict, keep the one that this work-item's next access could race with. */
+    struct cell *own = &page->cells[kind][index];
+    if (kind == CHECK_WRITE || order_precedes(order, *own, access->item, is_local))
+        *own = (struct cell){ access->item, MIN(access->site->index, UNKNOWN_SITE), order->now };
+}
+
+/* Returns the longest run of bytes that nothing had written. */
+__attribute__((always_inline)) static inline uint64_t visit_cells(struct checker *checker, const struct access *access,
+                                                                  unsigned kind, const char *value)
+{
+    bool needs_written = kind != CHECK_WRITE && access->object->space == MEMORY_LOCAL;
+    uint64_t unwritten = 0, longest = 0;
+    for (uintptr_t address = access->address, end = address + access->size; address < end;) {
+        uintptr_t stop = MIN(end, address - address % SHADOW_PAGE + SHADOW_PAGE);
+        const struct shadow_page *page = shadow_find(&checker->shadow, address, stop - address, kind);
+        if (!page) {
+            lose_track(checker);
+            return 0;
+        }
+        for (; address < stop; address += 1 << page->shift) {
+            if (needs_written) {
+                bool was_written = is_written(checker, page, address % SHADOW_PAGE >> page->shift);
+                unwritten = was_written ? 0 : unwritten + (1 << page->shift);
+                longest = MAX(longest, unwritten);
+            }
+            visit_cell(checker, access, kind, page, address, value ? value + (address - access->address) : NULL);
+        }
+    }
+    return longest;
+}
+
+bool races_track(struct checker *checker, const struct access *access, const char *value)
+{
+    const struct check_site *site = access->site;
+    if (checker->order.is_exhausted && !checker->has_lost_track)
+        lose_track(checker);
+    if (checker->has_lost_track)
+        return true;
+
+    /* The two common kinds get code of their own. */
+    uint64_t unwritten = site->access == CHECK_READ    ? visit_cells(checker, access, CHECK_READ, NULL)
+                         : site->access == CHECK_WRITE ? visit_cells(checker, access, CHECK_WRITE, value)
+                                                       : visit_cells(checker, access, site->access, NULL);
+    if (site->access & CHECK_ATOMIC)
+        order_atomic(&checker->order, access->item, site, access->address, access->object->space == MEMORY_LOCAL);
+    if (!unwritten || !site->grain || unwritten < MIN(site->grain, access->size))
+        return true;
+    suspect(checker, access);
+    return false;
+}
