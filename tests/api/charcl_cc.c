@@ -60,6 +60,57 @@ TEST(views_show_the_chosen_kernel)
     EXPECT(strstr(output, "kernel.gathers:") && strstr(output, "kernel.k:"));
 }
 
+static const char slow_lines[] = "kernel void k(global float *a, global int *at, global int *counts) {\n"
+                                 "    size_t i = get_global_id(0);\n"
+                                 "    float x = a[at[i]];\n"
+                                 "    while (x > 1)\n"
+                                 "        x = log(x);\n"
+                                 "    a[100 * i] = x;\n"
+                                 "    atomic_inc(counts + at[i]);\n"
+                                 "}\n";
+
+static void expect_slow_lines(const char *report)
+{
+    static const char *const parts[] = { "k: width ",   ":3: gather",      ":4: diverges",
+                                         ":6: scatter", "400 bytes apart", ":7: stays scalar: an atomic" };
+    EXPECT(!strstr(report, ":2: ") && !strstr(report, ":5: "));
+    FOR(i, COUNT(parts)) {
+        EXPECT_CONTAINS(report, parts[i]);
+        report = strstr(report, parts[i]) + 1;
+        EXPECT(!strstr(report, parts[i]));
+    }
+}
+
+TEST(report_names_each_slow_line_once_and_in_order)
+{
+    const char *output;
+    EXPECT_EQ(CC(t, &output, "--report", file_of(t, "slow.cl", slow_lines)), 0);
+    expect_slow_lines(output);
+}
+
+TEST(report_says_why_a_kernel_is_scalar)
+{
+    const char *output,
+        *source = file_of(t, "sparse.cl",
+                          "kernel void k(global float *a, global int *at, global int *ends) {\n"
+                          "    float sum = 0;\n"
+                          "    for (int n = ends[get_global_id(0)]; n < ends[get_global_id(0) + 1]; n++)\n"
+                          "        sum += a[at[n]] * a[n];\n"
+                          "    a[get_global_id(0)] = sum;\n"
+                          "}\n");
+    EXPECT_EQ(CC(t, &output, "--report", source), 0);
+    EXPECT_CONTAINS(output, "k: width 1: gathers");
+    EXPECT_CONTAINS(output, "sparse.cl:4: gather");
+}
+
+PROCESS_TEST(setting_puts_the_report_in_the_build_log)
+{
+    setenv("CHARCL_REPORT", "1", 1);
+    open_device(t);
+    FOR(pass, 2) /* the second build comes from the cache */
+        expect_slow_lines(build_log(t, built(t, program_from(t, slow_lines), "")));
+}
+
 PROCESS_TEST(perf_map_names_kernels)
 {
     setenv("CHARCL_PERF", "1", 1);

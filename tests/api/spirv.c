@@ -39,6 +39,20 @@ static void expect_squares(struct fixture *t, cl_program program)
     EXPECT_EACH(out, 37, i * i);
 }
 
+PROCESS_TEST(checked_mode_holds_a_module_to_its_buffer)
+{
+    setenv("CHARCL_CHECK", "1", 1);
+    open_device(t);
+    cl_program program = built(t, from_assembly(t, SQUARES), "");
+    expect_squares(t, program);
+    cl_kernel kernel = MAKE(t, clCreateKernel, program, "k");
+    SET_ARG(kernel, 0, cl_mem, buffer(t, 36 * sizeof(cl_int), NULL));
+    cl_event event;
+    EXPECT_OK(enqueue(t, kernel, RANGE(37), &event));
+    EXPECT_EQ(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    clReleaseEvent(event);
+}
+
 TEST(exactly_the_reported_versions_run)
 {
     const char *reported = QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_IL_VERSION);

@@ -31,7 +31,8 @@ static inline void listen_for_reports(struct fixture *t)
 static inline cl_int outcome(struct fixture *t, cl_kernel kernel, struct range range)
 {
     cl_event event;
-    reports.count = reports.text[0] = 0;
+    reports.count = 0;
+    reports.text[0] = 0;
     EXPECT_OK(enqueue(t, kernel, range, &event));
     clWaitForEvents(1, &event);
     cl_int status = QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);

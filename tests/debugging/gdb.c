@@ -3,6 +3,7 @@
 
 #define SUBJECT "DEBUGGED_KERNEL"
 
+static const char self[] = TESTS_BUILD_DIR "/debugging/gdb";
 static const char source[] = "constant int primes[] = { 2, 3, 5 };\n"
                              "int calls = 7;\n"
                              "float twice(float x) {\n"
@@ -45,7 +46,7 @@ static const char *debug(struct fixture *t, const char *kernel, const char *comm
     setenv(SUBJECT, kernel, 1);
     setenv("TMPDIR", scratch_path(t, ""), 1); /* a killed subject cannot clean up */
     int status = RUN_PROGRAM(t, &output, "gdb", "-batch", "-nx", "-iex", "set debuginfod enabled off", "-x", script,
-                             "--args", TESTS_BUILD_DIR "/debugging/gdb", "subject");
+                             "--args", self, "subject");
     EXPECT_THAT(status == 0, "%s", output);
     return output;
 }

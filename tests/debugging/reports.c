@@ -7,7 +7,8 @@
 
 static void keep_stderr(struct fixture *t)
 {
-    dup2(open(scratch_path(t, "stderr"), O_WRONLY | O_CREAT, 0600), STDERR_FILENO);
+    int file = open(scratch_path(t, "stderr"), O_WRONLY | O_CREAT, 0600);
+    EXPECT(file >= 0 && dup2(file, STDERR_FILENO) >= 0);
 }
 
 static const char *kept_stderr(struct fixture *t)
@@ -58,11 +59,12 @@ TEST(header_and_debug_build_keep_their_lines)
 
 PROCESS_TEST(binary_without_lines_is_checked)
 {
+    static const char cc[] = TESTS_BUILD_DIR "/../bin/charcl-cc";
     static const char source[] = "kernel void k(global int *out) { out[1] = 1; }";
     const char *output, *path = scratch_path(t, "k.cl"), *binary_path = scratch_path(t, "k.bin");
     write_file(path, source, strlen(source));
     setenv("CHARCL_CHECK", "0", 1);
-    EXPECT_EQ(RUN_PROGRAM(t, &output, TESTS_BUILD_DIR "/../bin/charcl-cc", path, "-o", binary_path), 0);
+    EXPECT_EQ(RUN_PROGRAM(t, &output, cc, path, "-o", binary_path), 0);
     setenv("CHARCL_CHECK", "1", 1);
 
     size_t size;

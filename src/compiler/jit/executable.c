@@ -114,7 +114,7 @@ static bool load(struct order *order)
         order->result->code.entry = (kernel_entry *)order->address;
         order->result->next = atomic_exchange(&order->executable->loaded, order->result);
     } else {
-        if (log && job_setting("CHARCL_LOG"))
+        if (log && (job_setting("CHARCL_LOG") || job_setting("CHARCL_CHECK")))
             fprintf(stderr, "CharCL: %s", log);
         free(order->result);
         order->result = NULL;

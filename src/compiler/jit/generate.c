@@ -60,6 +60,7 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         const char *symbol = entry_symbol(job, lowering.kernel);
         LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
         generation->layout = lowering.layout;
+        generation->lanes = lowering.tile.lanes;
         if (lowering.layout.is_draft) {
             target_return_machine(lowering.machine, level);
             lowering.machine = target_take_machine(level = LLVMCodeGenLevelNone);

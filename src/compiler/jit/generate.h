@@ -13,6 +13,7 @@ struct generation {
     const struct stage_hook *hook; /* or NULL */
     enum product { PRODUCT_OBJECT, PRODUCT_ASSEMBLY, PRODUCT_NONE } product;
     struct code_layout layout; /* a result */
+    unsigned lanes;            /* likewise */
 };
 
 /* Both give their product in the job's arena, or no data and a log. */

@@ -1,5 +1,6 @@
 #include "compiler/jit/inspect.h"
 #include "compiler/jit/generate.h"
+#include "compiler/jit/report.h"
 #include "compiler/variants.h"
 
 #include <llvm-c/Core.h>
@@ -10,11 +11,6 @@ struct viewer {
     const char *wanted_stage, *stages_seen;
     bool has_shown;
 };
-
-static void say(void *job, const char *line)
-{
-    fprintf(((struct job *)job)->log, "%s\n", line);
-}
 
 static void after_stage(void *context, const char *stage, LLVMModuleRef module)
 {
@@ -30,10 +26,10 @@ static void after_stage(void *context, const char *stage, LLVMModuleRef module)
 
 static bool inspect_kernel(struct job *job, struct generation generation, const struct inspection *inspection)
 {
+    if (inspection->view == VIEW_REPORT)
+        return report_kernel(job, generation);
     struct viewer viewer = { job, inspection->stage, "" };
-    struct remarks remarks = { say, job };
     struct stage_hook hook = { after_stage, &viewer };
-    generation.remarks = inspection->view == VIEW_REPORT ? &remarks : NULL;
     generation.hook = inspection->view == VIEW_IR ? &hook : NULL;
     generation.product = inspection->view == VIEW_ASSEMBLY ? PRODUCT_ASSEMBLY : PRODUCT_NONE;
 

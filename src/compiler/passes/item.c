@@ -233,14 +233,12 @@ void make_item_function(struct lowering *lowering)
     }
     LLVMBuildRetVoid(ir->b);
 
-    if (lowering->checking || lowering->debugging) { /* SROA would hide accesses and variables from their author */
-        run_llvm(lowering, "function(lower-expect),always-inline,globaldce");
-        return;
-    }
     forget_volatile_integers(ir);
-    /* No pass here may assume that a divisor is valid. */
+    /* No pass here may assume that a divisor is valid. SROA would hide accesses from checks, and variables from gdb. */
     run_llvm(lowering,
-             "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics,dce)");
+             lowering->checking || lowering->debugging
+                 ? "function(lower-expect),always-inline,globaldce"
+                 : "function(sroa,lower-expect),always-inline,globaldce,function(sroa,lower-constant-intrinsics,dce)");
     choose_layout(lowering);
     describe_ids(lowering, lowering->item);
 }

@@ -165,7 +165,7 @@ static void write_branch(struct flow *f, const struct node *node, Value terminat
         FOR(i, 2)
             send_lanes(f, node, succs[i], masks[i]);
         jump(f, node, succs, 2);
-        if (w->analysis->scope == ONE_VECTOR)
+        if (w->analysis->scope == ONE_VECTOR && !ir_metadata(ir, terminator, "prof")) /* not a built-in's rare path */
             remark(w->lowering, terminator, "diverges: neighbouring work-items may branch differently");
         return;
     }
