@@ -25,6 +25,8 @@ set(CHARCL_PLAIN_BUILD "" CACHE PATH "A finished build whose Clang front end and
 if(CHARCL_SANITIZE)
     # The C++ is mostly LLVM's inline functions, which must match its uninstrumented libraries.
     add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g1;-O1;-fsanitize=${CHARCL_SANITIZE};-fno-sanitize-recover=all>")
+    # This check reads a mark before each function that is called, which generated code lacks.
+    add_compile_options(-fno-sanitize=function)
     add_link_options(-fsanitize=${CHARCL_SANITIZE} -fno-sanitize-link-c++-runtime)
 endif()
 

@@ -4,7 +4,7 @@
 
 static cl_int attach(const struct module **executable, cl_program program)
 {
-    REQUIRE(object_is(program, OBJECT_PROGRAM), CL_INVALID_PROGRAM);
+    REQUIRE(is_program(program), CL_INVALID_PROGRAM);
     *executable = program_attach(program);
     REQUIRE(*executable, CL_INVALID_PROGRAM_EXECUTABLE);
     return CL_SUCCESS;

@@ -58,11 +58,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
 static cl_int check_kernel_on_device(cl_kernel kernel, cl_device_id device)
 {
     REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
-    cl_program program = kernel->program;
-    bool is_its_device = !device && program->device_count == 1;
-    for (cl_uint i = 0; i < program->device_count; i++)
-        is_its_device |= program->devices[i] == device;
-    REQUIRE(is_its_device, CL_INVALID_DEVICE);
+    REQUIRE(device ? program_device_index(kernel->program, device) >= 0 : kernel->program->device_count == 1,
+            CL_INVALID_DEVICE);
     return CL_SUCCESS;
 }
 
@@ -80,7 +77,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     TRY(check_kernel_on_device(kernel, device));
     const struct kernel_description *description = kernel->description;
     const uint32_t *required = description->required_size;
-    size_t multiple = kernel->context->devices[0]->hardware->vector_bytes;
+    size_t multiple = context_hardware(kernel->context)->vector_bytes;
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:         return INFO(out, size_t, largest_group(description));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return INFO(out, size_t, required[0], required[1], required[2]);

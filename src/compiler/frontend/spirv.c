@@ -1,10 +1,10 @@
 #include "compiler/frontend/spirv.h"
-#include "compiler/frontend/clang.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/spirv_words.h"
 #include "compiler/frontend/translator.h"
 #include "compiler/ir/ir.h"
-#include "compiler/store/cache.h"
+#include "compiler/store/file.h"
+#include "compiler/store/record.h"
 
 #include <signal.h>
 #include <spawn.h>
@@ -69,7 +69,7 @@ static struct bytes translate(struct job *job, struct bytes il)
         files[i] = memfd_create("charcl-spirv", MFD_CLOEXEC);
     bool has_run = write(files[0], il.data, il.size) == (ssize_t)il.size && run_translator(files) == 0;
     struct bytes bitcode = read_whole_file(&job->arena, files[1], INT_MAX);
-    struct bytes messages = read_whole_file(&job->arena, files[2], MAX_SOURCE_SIZE);
+    struct bytes messages = read_whole_file(&job->arena, files[2], INT_MAX);
     FOR(i, 3)
         close(files[i]);
     if (!has_run)

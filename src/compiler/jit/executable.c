@@ -115,7 +115,7 @@ static bool load(struct order *order)
         order->result->next = atomic_exchange(&order->executable->loaded, order->result);
     } else {
         if (log && (job_setting("CHARCL_LOG") || job_setting("CHARCL_CHECK")))
-            fprintf(stderr, "CharCL: %s", log);
+            fprintf(stderr, "charcl: %s", log);
         free(order->result);
         order->result = NULL;
     }
@@ -207,8 +207,7 @@ void module_release(struct module *module)
 {
     struct executable *executable = (struct executable *)module;
     FOR(i, executable->kernels ? interface_total(&executable->interface) : 0)
-        if (executable->kernels[i].variants)
-            variants_destroy(executable->kernels[i].variants);
+        variants_destroy(executable->kernels[i].variants);
     for (struct loaded_code *code = executable->loaded, *next; code; code = next) {
         next = code->next;
         unload_object(code->object);

@@ -1,11 +1,13 @@
 #include "compiler/store/build_entry.h"
-#include "compiler/frontend/clang.h"
-#include "compiler/store/cache.h"
+#include "compiler/store/file.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
+
+enum { MAX_DEPENDENCY_SIZE = 64 << 20 }; /* no build that includes a larger file succeeds */
 
 /* Tells apart a missing file, a folder and each content that a file may have. */
 static uint64_t fingerprint(struct arena *arena, const char *path, struct bytes *text)
@@ -17,7 +19,7 @@ static uint64_t fingerprint(struct arena *arena, const char *path, struct bytes 
     int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return status.st_mode & S_IFMT;
-    struct bytes content = read_whole_file(arena, file, MAX_SOURCE_SIZE);
+    struct bytes content = read_whole_file(arena, file, MAX_DEPENDENCY_SIZE);
     close(file);
     if (content.data)
         *text = content;

@@ -1,5 +1,6 @@
 /* An entry is the file FOLDER/X/KEY, where X is the key's first digit. It holds a checksum, then the value. */
 #include "compiler/store/cache.h"
+#include "compiler/store/file.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -57,16 +58,6 @@ static bool find_path(char path[PATH_MAX], cache_key key)
 static uint64_t checksum_of(cache_key key, struct bytes value)
 {
     return XXH3_64bits_withSeed(value.data, value.size, key.low64);
-}
-
-struct bytes read_whole_file(struct arena *arena, int file, size_t limit)
-{
-    struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size > limit)
-        return (struct bytes){ 0 };
-    char *data = arena_alloc(arena, status.st_size);
-    return pread(file, data, status.st_size, 0) == status.st_size ? (struct bytes){ data, status.st_size }
-                                                                  : (struct bytes){ 0 };
 }
 
 struct bytes cache_read(struct arena *arena, cache_key key)

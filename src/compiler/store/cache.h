@@ -13,6 +13,3 @@ cache_key cache_key_of(struct writer *facts);
 /* Gives no data unless there is an intact entry. */
 struct bytes cache_read(struct arena *arena, cache_key key);
 void cache_write(cache_key key, struct bytes value);
-
-/* The content of a regular file of at most `limit` bytes, or no data. */
-struct bytes read_whole_file(struct arena *arena, int file, size_t limit);
