@@ -90,13 +90,15 @@ static void run_on_new_thread(struct running_job *running)
 {
     pthread_attr_t attributes;
     pthread_t thread;
-    sigset_t all;
+    sigset_t all, previous;
     sigfillset(&all);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_attr_setguardsize(&attributes, GUARD_SIZE);
-    if (pthread_attr_setsigmask_np(&attributes, &all) == 0 &&
-        pthread_create(&thread, &attributes, job_thread, running) == 0)
+    pthread_sigmask(SIG_SETMASK, &all, &previous); /* for it to inherit: a full disk can raise a signal too */
+    bool has_started = pthread_create(&thread, &attributes, job_thread, running) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (has_started)
         pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
 }

@@ -36,9 +36,10 @@ PROCESS_TEST(over_builds_released_before_their_kernels)
     expect_flat_since(before);
 }
 
-TEST(over_launches_with_and_without_events)
+PROCESS_TEST(over_launches_with_and_without_events)
 {
     SKIP_IF_SANITIZED();
+    open_device(t);
     cl_kernel k = build(t, "kernel void k(global uint *o, uint x) { o[get_global_id(0)] += x; }");
     cl_mem out = buffer(t, 4 * sizeof(cl_uint), NULL);
     cl_uint sum = 0;
