@@ -152,6 +152,7 @@ static void *worker_main(void *argument)
 {
     struct worker *self = argument;
     cl_uint unit = self - workers;
+    topology_bind(pthread_self(), unit);
     pthread_setname_np(pthread_self(), "charcl-worker");
     thread_slot_set(&own_worker, self);
     (void)fesetenv(FE_DFL_ENV);
@@ -184,7 +185,7 @@ static bool start_worker(cl_uint unit)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     if (started) {
-        topology_bind(thread, unit);
+        topology_bind(thread, unit); /* or it might wait for our core before it could bind itself */
         pthread_detach(thread);
     } else {
         workers[unit].state = UNSTARTED;
