@@ -64,6 +64,12 @@ PROCESS_TEST(gdb_stops_at_lines_and_prints_variables)
     EXPECT_CONTAINS(output, "a[i] = pair.x + n;\n$5 = {4, 12}\n$6 = 10\n$7 = 4\n$8 = {2, 3, 5}\n$9 = 7\n");
 }
 
+PROCESS_TEST(gdb_steps_from_a_barrier_to_the_next_work_item)
+{
+    const char *output = debug(t, "mirror", "tbreak mirror.cl:10\n run\n next\n print i");
+    EXPECT_CONTAINS(output, "tile[i] = twice(a[i]);\n$1 = 1\n");
+}
+
 PROCESS_TEST(gdb_shows_the_line_of_a_crash)
 {
     const char *output = debug(t, "crashes", "break crashes\n run\n print n\n delete\n continue\n print get_global_id");

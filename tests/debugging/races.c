@@ -65,6 +65,8 @@ PAIR(earlier_groups_writes_do_not_count, "local int x; if (l == 0 && !(bad && i)
      "in group 1", "local variable 'x'")
 PAIR(half_written_word, "((local short *)t)[2 * l] = 1; if (!bad) ((local short *)t)[2 * l + 1] = 1; a[i] = t[l];",
      UNWRITTEN)
+PAIR(swizzled_assignment_reads_nothing, "local int2 v[32]; v[l].yx = (int2)(1, 2); a[i] = v[l][l & 1] + (bad ? t[l] : 0);",
+     UNWRITTEN, "'t'")
 PAIR(counter_that_was_never_cleared, "if (!bad) t[l] = 0;" BARRIER "atomic_inc(t);", UNWRITTEN)
 PAIR(async_copy_of_too_much, "if (l >= bad) t[l] = 1;" BARRIER
      "event_t e = async_work_group_copy(a + i - l, t, 32, 0); wait_group_events(1, &e);", UNWRITTEN)

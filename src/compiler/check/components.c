@@ -59,8 +59,8 @@ static Value load_picked(const struct ir *ir, Value load, Value shuffle, bool ke
 
 static void narrow(const struct ir *ir, Value load, Value user)
 {
-    if (ir_opcode(user) == LLVMExtractElement && LLVMIsConstant(ir_operand(user, 1))) {
-        ir_before(ir, load);
+    if (ir_opcode(user) == LLVMExtractElement) {
+        ir_before(ir, LLVMIsConstant(ir_operand(user, 1)) ? load : user);
         ir_replace(user, access_component(ir, load, ir_operand(user, 1), NULL));
         LLVMInstructionEraseFromParent(load);
     } else if (ir_opcode(user) == LLVMInsertElement) {
@@ -79,7 +79,10 @@ void narrow_to_components(const struct ir *ir, Value function)
     FOR_ALL_INSTS(inst, function)
         if (ir_opcode(inst) == LLVMLoad && is_shared_vector(inst))
             list_add(ir->arena, &loads, inst);
-    FOR_EACH(Value, load, loads)
-        if (only_user(load) && ir_operand(only_user(load), 0) == load)
+    FOR_EACH(Value, load, loads) {
+        if (!LLVMGetFirstUse(load)) /* all components are assigned */
+            LLVMInstructionEraseFromParent(load);
+        else if (only_user(load) && ir_operand(only_user(load), 0) == load)
             narrow(ir, load, only_user(load));
+    }
 }

@@ -207,6 +207,46 @@ void gather_variables(struct lowering *lowering)
     run_llvm_on(lowering, lowering->item, "sroa,lower-constant-intrinsics");
 }
 
+static bool is_in_body(Value inst)
+{
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(inst);
+    return location && LLVMDILocationGetInlinedAt(location);
+}
+
+static Value start_of_body(Value entry)
+{
+    FOR_ALL_INSTS(inst, entry)
+        if (is_in_body(inst) && LLVMGetDebugLocLine(inst) && ir_opcode(inst) != LLVMPHI)
+            return inst;
+    return NULL;
+}
+
+/* gdb's `next` would run to the end once it left the body's frame, so the loops over work-items count as the body's.
+ * A breakpoint on the kernel's name goes to the body's lowest address, so a jump on its first line goes in front of
+ * them. */
+static void extend_body(const struct ir *ir, Value entry)
+{
+    Value start = start_of_body(entry);
+    if (!start)
+        return;
+    LLVMMetadataRef inner = LLVMInstructionGetDebugLoc(start), call;
+    while (LLVMDILocationGetInlinedAt(call = LLVMDILocationGetInlinedAt(inner)))
+        inner = call;
+    LLVMMetadataRef nowhere = LLVMDIBuilderCreateDebugLocation(ir->context, 0, 0, LLVMDILocationGetScope(inner), call);
+
+    Block rest = ir_split_before(ir, start), before = ir_here(ir);
+    ir_at_end(ir, LLVMGetEntryBasicBlock(entry));
+    Block first = ir_new_block(ir, "first");
+    ir_at_end(ir, first);
+    LLVMBuildBr(ir->b, rest);
+    ir_at_end(ir, before);
+    LLVMSetCurrentDebugLocation2(ir->b, NULL);
+    LLVMBuildBr(ir->b, first);
+    FOR_ALL_INSTS(inst, entry)
+        if (inst_block != LLVMGetEntryBasicBlock(entry) && !is_in_body(inst))
+            LLVMInstructionSetDebugLoc(inst, nowhere);
+}
+
 void describe_variables(struct lowering *lowering)
 {
     const struct ir *ir = lowering->ir;
@@ -223,6 +263,7 @@ void describe_variables(struct lowering *lowering)
             ir_store(ir, ir_operand(mark, 0), current, sizeof(void *));
         LLVMInstructionEraseFromParent(mark);
     }
+    extend_body(ir, entry);
     LLVMDIBuilderRef di = LLVMCreateDIBuilder(ir->module);
     FOR_EACH(struct variable *, variable, lowering->debugging->variables)
         LLVMDIBuilderInsertDeclareRecordBefore(di, current, variable->description, variable->expression,

@@ -1,5 +1,5 @@
 /* The services that stand before a kernel's accesses, or make them. */
-#include "device/cpu/check/checker.h"
+#include "device/cpu/check/races.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -26,7 +26,7 @@ static bool refuse(struct checker *checker)
     return false;
 }
 
-__attribute__((noinline)) static bool judge(struct checker *checker, struct access *access, check_origin origin)
+static bool judge(struct checker *checker, struct access *access, check_origin origin)
 {
     if (!objects_find(checker, access, origin))
         report_access(checker, FAULT_BOUNDS, access);
@@ -39,24 +39,35 @@ __attribute__((noinline)) static bool judge(struct checker *checker, struct acce
     return refuse(checker);
 }
 
-static inline bool is_valid(struct checker *checker, struct access *access, check_origin origin)
+static inline bool is_plainly_valid(const struct checker *checker, struct access *access, check_origin origin)
 {
-    if (__builtin_expect(~origin < checker->numbered_count, true)) {
-        access->object = &checker->objects[~origin];
-        if (object_holds(access->object, access->item, access->address, access->size) && is_permitted(access) &&
-            is_aligned(access))
-            return true;
-    }
-    return judge(checker, access, origin);
+    if (~origin >= checker->numbered_count)
+        return false;
+    access->object = &checker->objects[~origin];
+    return object_holds(access->object, access->item, access->address, access->size) && is_permitted(access) &&
+           is_aligned(access);
 }
 
-static inline bool track(struct checker *checker, const struct access *access, const char *value)
+static bool is_valid(struct checker *checker, struct access *access, check_origin origin)
+{
+    return is_plainly_valid(checker, access, origin) || judge(checker, access, origin);
+}
+
+static bool track(struct checker *checker, const struct access *access, const char *value)
 {
     return !access->object->is_tracked || races_track(checker, access, value) || refuse(checker);
 }
 
-void *check_admit(struct checker *checker, uint32_t item, const struct check_site *site, check_origin origin,
-                  char *address)
+/* The usual case, which makes no call. */
+__attribute__((always_inline)) static inline bool admits_quickly(struct checker *checker, struct access *access,
+                                                                 check_origin origin, unsigned kind)
+{
+    return is_plainly_valid(checker, access, origin) &&
+           (!access->object->is_tracked || races_track_quickly(checker, access, kind));
+}
+
+__attribute__((noinline)) static void *admit_slowly(struct checker *checker, uint32_t item,
+                                                    const struct check_site *site, check_origin origin, char *address)
 {
     struct access access = { site, item, (uintptr_t)address, site->size };
     if (is_valid(checker, &access, origin) && track(checker, &access, NULL))
@@ -64,13 +75,23 @@ void *check_admit(struct checker *checker, uint32_t item, const struct check_sit
     return memset(checker->nowhere, 0, sizeof checker->nowhere);
 }
 
+void *check_admit(struct checker *checker, uint32_t item, const struct check_site *site, check_origin origin,
+                  char *address)
+{
+    struct access access = { site, item, (uintptr_t)address, site->size };
+    bool is_done = site->access == CHECK_READ && admits_quickly(checker, &access, origin, CHECK_READ);
+    return is_done ? address : admit_slowly(checker, item, site, origin, address);
+}
+
 void check_store(struct checker *checker, uint32_t item, const struct check_site *site, check_origin origin,
                  char *address, const char *value)
 {
     struct access access = { site, item, (uintptr_t)address, site->size };
-    if (!is_valid(checker, &access, origin))
-        return;
-    track(checker, &access, value);
+    if (!admits_quickly(checker, &access, origin, CHECK_WRITE)) {
+        if (!is_valid(checker, &access, origin))
+            return;
+        track(checker, &access, value);
+    }
     if (site->size == sizeof(uint32_t))
         memcpy(address, value, sizeof(uint32_t));
     else

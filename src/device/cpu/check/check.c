@@ -1,6 +1,6 @@
 #include "device/cpu/check/check.h"
 #include "core/ndrange.h"
-#include "device/cpu/check/checker.h"
+#include "device/cpu/check/races.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -95,11 +95,6 @@ void objects_close(struct checker *checker);
 /* Sets the object that an access is meant for, and tells whether it stays inside. */
 bool objects_find(struct checker *checker, struct access *access, check_origin origin);
 
-/* Records an access to a tracked object. A plain write gives its `value`, before making it. Returns false if the
- * access reads what nothing wrote. */
-bool races_track(struct checker *checker, const struct access *access, const char *value);
-void races_report_suspects(struct checker *checker);
-
 enum fault { FAULT_BOUNDS, FAULT_READ_ONLY, FAULT_MISALIGNED, FAULT_UNWRITTEN, FAULT_RACE, FAULT_BARRIER };
 
 void report_access(struct checker *checker, enum fault fault, const struct access *access);

@@ -34,7 +34,8 @@ void order_close(struct order *order)
 
 static uint64_t tick(struct order *order)
 {
-    order->is_exhausted |= ++order->now >> TIME_BITS;
+    if (++order->now >> TIME_BITS)
+        order->is_exhausted = true;
     return order->now;
 }
 
@@ -153,8 +154,10 @@ size_t order_group_at(const struct order *order, uint64_t time)
     return low;
 }
 
-bool order_finely_precedes(const struct order *order, struct cell access, uint32_t item, bool is_local)
+bool order_precedes(const struct order *order, struct cell access, uint32_t item, bool is_local)
 {
+    if (order_plainly_precedes(order, access, item, is_local))
+        return true;
     const struct item_times *times = &order->items[item];
     if (access.time >= order->group_start && access.time < times->sub_group_barrier[is_local] &&
         sub_group_begin(order, access.item) == sub_group_begin(order, item))

@@ -37,13 +37,14 @@ void order_atomic(struct order *order, uint32_t item, const struct check_site *s
 /* The linear number of the group that ran at that time. */
 size_t order_group_at(const struct order *order, uint64_t time);
 
-bool order_finely_precedes(const struct order *order, struct cell access, uint32_t item, bool is_local);
-
-/* True of an empty cell too, and of what earlier groups left in local memory. */
-static inline bool order_precedes(const struct order *order, struct cell access, uint32_t item, bool is_local)
+/* By the order of groups, work-items and barriers. True of an empty cell too, and of what earlier groups left in local
+ * memory. */
+static inline bool order_plainly_precedes(const struct order *order, struct cell access, uint32_t item, bool is_local)
 {
-    if (access.time >= order->group_start ? access.time < order->barrier[is_local] || access.item == item
-                                          : is_local || !access.time)
-        return true;
-    return order->has_finer_sync && order_finely_precedes(order, access, item, is_local);
+    if (access.time < order->group_start)
+        return is_local || !access.time;
+    return access.time < order->barrier[is_local] || access.item == item;
 }
+
+/* By sub-group barriers and atomics as well. */
+bool order_precedes(const struct order *order, struct cell access, uint32_t item, bool is_local);

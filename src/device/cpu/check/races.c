@@ -1,13 +1,12 @@
-/* Two accesses race if they overlap, one writes, not both are atomic, and neither precedes the other. */
+#include "device/cpu/check/races.h"
 #include "core/log.h"
-#include "device/cpu/check/checker.h"
 
 #include <string.h>
 #include <sys/param.h>
 
 enum { ATOMIC_WRITE = CHECK_ATOMIC | CHECK_WRITE };
 
-static inline bool kinds_conflict(unsigned a, unsigned b)
+static bool kinds_conflict(unsigned a, unsigned b)
 {
     return (a | b) & CHECK_WRITE && !(a & b & CHECK_ATOMIC);
 }
@@ -15,6 +14,7 @@ static inline bool kinds_conflict(unsigned a, unsigned b)
 static void lose_track(struct checker *checker)
 {
     checker->has_lost_track = true;
+    shadow_forget(&checker->shadow);
     log_line("a launch of kernel '%s' is too large to be checked for races and unwritten memory to its end",
              checker->launch->kernel->name);
 }
@@ -48,7 +48,7 @@ __attribute__((cold)) static void found_race(struct checker *checker, const stru
     report_race(checker, access, other_site, other);
 }
 
-static inline bool is_written(const struct checker *checker, const struct shadow_page *page, size_t index)
+static bool is_written(const struct checker *checker, const struct shadow_page *page, size_t index)
 {
     const struct cell *plain = page->cells[CHECK_WRITE], *atomic = page->cells[ATOMIC_WRITE];
     return (plain && plain[index].time >= checker->order.group_start) ||
@@ -56,13 +56,12 @@ static inline bool is_written(const struct checker *checker, const struct shadow
 }
 
 /* Checks and records the part of an access that one cell covers. `value` is what it writes there, or NULL. */
-static inline void visit_cell(struct checker *checker, const struct access *access, unsigned kind,
-                              const struct shadow_page *page, uintptr_t address, const char *value)
+static void visit_cell(struct checker *checker, const struct access *access, unsigned kind,
+                       const struct shadow_page *page, uintptr_t address, const char *value)
 {
     const struct order *order = &checker->order;
     bool is_local = access->object->space == MEMORY_LOCAL;
     size_t index = address % SHADOW_PAGE >> page->shift;
-#pragma unroll
     for (unsigned i = 0; i < CHECK_ACCESS_KINDS; i++) {
         unsigned other = i ^ CHECK_WRITE; /* plain writes first */
         if (!kinds_conflict(kind, other) || !page->cells[other] ||
@@ -76,18 +75,18 @@ static inline void visit_cell(struct checker *checker, const struct access *acce
     /* Of two accesses that do not conflict, keep the one that this work-item's next access could race with. */
     struct cell *own = &page->cells[kind][index];
     if (kind == CHECK_WRITE || order_precedes(order, *own, access->item, is_local))
-        *own = (struct cell){ access->item, MIN(access->site->index, UNKNOWN_SITE), order->now };
+        *own = cell_for(checker, access);
 }
 
 /* Returns the longest run of bytes that nothing had written. */
-__attribute__((always_inline)) static inline uint64_t visit_cells(struct checker *checker, const struct access *access,
-                                                                  unsigned kind, const char *value)
+static uint64_t visit_cells(struct checker *checker, const struct access *access, const char *value)
 {
+    unsigned kind = access->site->access;
     bool needs_written = kind != CHECK_WRITE && access->object->space == MEMORY_LOCAL;
     uint64_t unwritten = 0, longest = 0;
     for (uintptr_t address = access->address, end = address + access->size; address < end;) {
         uintptr_t stop = MIN(end, address - address % SHADOW_PAGE + SHADOW_PAGE);
-        const struct shadow_page *page = shadow_find(&checker->shadow, address, stop - address, kind);
+        const struct shadow_page *page = shadow_prepare(&checker->shadow, address, stop - address, kind);
         if (!page) {
             lose_track(checker);
             return 0;
@@ -112,10 +111,7 @@ bool races_track(struct checker *checker, const struct access *access, const cha
     if (checker->has_lost_track)
         return true;
 
-    /* The two common kinds get code of their own. */
-    uint64_t unwritten = site->access == CHECK_READ    ? visit_cells(checker, access, CHECK_READ, NULL)
-                         : site->access == CHECK_WRITE ? visit_cells(checker, access, CHECK_WRITE, value)
-                                                       : visit_cells(checker, access, site->access, NULL);
+    uint64_t unwritten = visit_cells(checker, access, value);
     if (site->access & CHECK_ATOMIC)
         order_atomic(&checker->order, access->item, site, access->address, access->object->space == MEMORY_LOCAL);
     if (!unwritten || !site->grain || unwritten < MIN(site->grain, access->size))

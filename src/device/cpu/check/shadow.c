@@ -33,14 +33,12 @@ static void grow(struct shadow *shadow)
     *shadow = larger;
 }
 
-static struct shadow_page *find_or_add(struct shadow *shadow, uintptr_t number)
+static struct shadow_page *find_or_add(struct shadow *shadow, uintptr_t address)
 {
-    struct shadow_page *page = shadow->buckets[number & shadow->mask];
-    while (page && page->number != number)
-        page = page->next;
+    struct shadow_page *page = shadow_lookup(shadow, address);
     if (page || !(page = malloc(sizeof *page)))
         return page;
-    *page = (struct shadow_page){ number, .shift = __builtin_ctz(LARGEST_CELL) };
+    *page = (struct shadow_page){ address / SHADOW_PAGE, .shift = __builtin_ctz(LARGEST_CELL) };
     if (shadow->count > shadow->mask)
         grow(shadow);
     insert(shadow, page);
@@ -65,7 +63,7 @@ static bool split_cells(struct shadow_page *page, unsigned shift)
 
 struct shadow_page *shadow_prepare(struct shadow *shadow, uintptr_t address, size_t size, unsigned kind)
 {
-    struct shadow_page *page = find_or_add(shadow, address / SHADOW_PAGE);
+    struct shadow_page *page = find_or_add(shadow, address);
     unsigned shift = __builtin_ctzll(address | size);
     if (!page || (shift < page->shift && !split_cells(page, shift)))
         return NULL;
@@ -74,7 +72,7 @@ struct shadow_page *shadow_prepare(struct shadow *shadow, uintptr_t address, siz
     return page->cells[kind] ? page : NULL;
 }
 
-void shadow_close(struct shadow *shadow)
+void shadow_forget(struct shadow *shadow)
 {
     for (size_t i = 0; shadow->buckets && i <= shadow->mask; i++) {
         for (struct shadow_page *page = shadow->buckets[i], *next; page; page = next) {
@@ -83,6 +81,13 @@ void shadow_close(struct shadow *shadow)
                 free(page->cells[kind]);
             free(page);
         }
+        shadow->buckets[i] = NULL;
     }
+    shadow->count = 0;
+}
+
+void shadow_close(struct shadow *shadow)
+{
+    shadow_forget(shadow);
     free(shadow->buckets);
 }

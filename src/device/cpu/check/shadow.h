@@ -26,17 +26,21 @@ struct shadow {
     size_t mask, count;
 };
 
-/* These fail only when out of memory. */
+/* Returns false when out of memory. */
 bool shadow_open(struct shadow *shadow);
+
+/* The page of a range that does not leave it, with cells of that kind whose bounds fit the range. NULL when out of
+ * memory. */
 struct shadow_page *shadow_prepare(struct shadow *shadow, uintptr_t address, size_t size, unsigned kind);
+
+void shadow_forget(struct shadow *shadow);
 void shadow_close(struct shadow *shadow);
 
-/* The page of a range that does not leave it, with cells of that kind whose bounds fit the range. */
-static inline struct shadow_page *shadow_find(struct shadow *shadow, uintptr_t address, size_t size, unsigned kind)
+/* The page around an address, or NULL. */
+static inline struct shadow_page *shadow_lookup(const struct shadow *shadow, uintptr_t address)
 {
     struct shadow_page *page = shadow->buckets[address / SHADOW_PAGE & shadow->mask];
     while (page && page->number != address / SHADOW_PAGE)
         page = page->next;
-    bool is_ready = page && page->cells[kind] && !((address | size) & ((1 << page->shift) - 1));
-    return is_ready ? page : shadow_prepare(shadow, address, size, kind);
+    return page;
 }
