@@ -35,6 +35,8 @@ PAIR(counter_orders_nothing, "b[bad ? 0 : i] = i; atomic_inc(a); b[bad ? 0 : i] 
 PAIR(compare_and_exchange_loop, "int seen; if (bad && i == 63) *a = 0;"
      "do seen = *a; while (atomic_cmpxchg(a, seen, seen + 1) != seen);", IN_GLOBAL)
 PAIR(lock, "if (!bad) while (atomic_cmpxchg(a, 0, 1)); *b += 1; if (!bad) atomic_xchg(a, 0);", IN_GLOBAL, "'b'")
+PAIR(ticket_lock_that_polls, "volatile global int *serving = a + 1; int ticket = atomic_inc(a) + 1;"
+     "while (*serving != ticket); *b += 1; if (!bad) mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_inc(serving);", IN_GLOBAL, "'b'")
 PAIR(last_group_sums_up, "if (l == 0) { b[i] = 5; if (!bad) mem_fence(CLK_GLOBAL_MEM_FENCE);"
      "if (atomic_inc(a) % 2) a[1] = b[0] + b[32]; }", IN_GLOBAL, "'b'")
 PAIR(message_needs_a_release, "global atomic_int *flag = (global atomic_int *)a; if (i == 0) { *b = 5;"

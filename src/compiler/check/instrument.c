@@ -115,6 +115,14 @@ static void call_copy(struct instrumenter *in, Value inst, const struct check_si
          ir_zext(in->ir, size, in->ir->i64));
 }
 
+static bool polls(Value load)
+{
+    bool is_compared = false;
+    FOR_USES(use, load)
+        is_compared |= ir_opcode(LLVMGetUser(use)) == LLVMICmp;
+    return is_compared && LLVMGetVolatile(load);
+}
+
 static void check_access(struct instrumenter *in, Value inst)
 {
     const struct ir *ir = in->ir;
@@ -122,8 +130,8 @@ static void check_access(struct instrumenter *in, Value inst)
     Value pointer = ir_address(inst), size = ir_i64(ir, site.size), origin = origin_for(in, inst, pointer, size, site);
     if (is_trusted(origin))
         return;
-    /* A loop around compare-and-exchange starts with a plain read, and a lock is polled with them. */
-    if (site.access == CHECK_READ && map_get(&in->is_swapped, origin))
+    /* OpenCL C 1.x has no atomic load, so plain reads start loops around compare-and-exchange, and poll flags. */
+    if (site.access == CHECK_READ && (map_get(&in->is_swapped, origin) || polls(inst)))
         site.access |= CHECK_ATOMIC;
 
     Value instead;
