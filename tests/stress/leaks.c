@@ -39,6 +39,7 @@ PROCESS_TEST(over_builds_released_before_their_kernels)
 PROCESS_TEST(over_launches_with_and_without_events)
 {
     SKIP_IF_SANITIZED();
+    setenv("CHARCL_SPECIALIZE", "always", 1); /* a late compilation would page in more of LLVM */
     open_device(t);
     cl_kernel k = build(t, "kernel void k(global uint *o, uint x) { o[get_global_id(0)] += x; }");
     cl_mem out = buffer(t, 4 * sizeof(cl_uint), NULL);

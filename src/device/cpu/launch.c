@@ -195,15 +195,13 @@ static void remember_time(struct launch *launch, uint64_t nanoseconds, uint64_t 
     atomic_store_explicit(launch->item_time, (float)(nanoseconds + 1) / items, memory_order_relaxed);
 }
 
-/* Reading the true clock would double the cost of such a launch. The coarse one is right on average. */
-static uint64_t run_alone(struct plan *plan, uint64_t count, uint64_t items)
+/* Reading the true clock would double the cost of such a launch, and tuned code would gain it nothing. */
+static void run_alone(struct plan *plan, uint64_t count, uint64_t items)
 {
     uint64_t start = clock_coarse();
     run_pieces(plan, 0, count);
-    uint64_t spent = clock_coarse() - start;
-    if (spent && count > 1) /* it may have grown: measure the next one */
+    if (clock_coarse() != start) /* it may have grown: measure the next one */
         remember_time(plan->launch, 2 * TINY_TIME, items);
-    return spent;
 }
 
 static uint64_t run_shared(struct plan *plan, uint64_t count, uint64_t items, uint64_t expected)
@@ -232,9 +230,12 @@ cl_int launch_run(struct launch *launch)
     uint64_t count = volume(plan.piece_count);
     double estimate = (double)*launch->item_time * items;
     uint64_t expected = estimate > 0 && estimate < (double)INT64_MAX ? (uint64_t)estimate : UNKNOWN_TIME;
-    bool is_tiny = count == 1 || (items <= TINY_ITEMS && expected < TINY_TIME);
-    bool is_checked = code->layout.checked_objects;
-    uint64_t spent = is_tiny || is_checked ? run_alone(&plan, count, items) : run_shared(&plan, count, items, expected);
+    bool is_tiny = (count == 1 || items <= TINY_ITEMS) && expected < TINY_TIME;
+    if (is_tiny || code->layout.checked_objects) {
+        run_alone(&plan, count, items);
+        return launch->status;
+    }
+    uint64_t spent = run_shared(&plan, count, items, expected);
     if (plan.code->wants_timing && spent > plan.time_reported)
         program_time_spent(launch->kernel, spent - plan.time_reported);
     return launch->status;

@@ -50,7 +50,8 @@ BY_COMPONENTS_1(float, rsqrt, float)
 FOR_WIDTHS(DEFINE_QUOTIENTS)
 
 BUILTIN float native_rsqrt(float x) { return __charcl_rsqrt_estimate(x); }
-BUILTIN float half_rsqrt(float x) { return __charcl_rsqrt_estimate(x); }
+/* A coarse estimate takes denormals for zero. */
+BUILTIN float half_rsqrt(float x) { return __charcl_has_fine_rsqrt() ? __charcl_rsqrt_estimate(x) : rsqrt(x); }
 BY_COMPONENTS_1(float, native_rsqrt, float)
 BY_COMPONENTS_1(float, half_rsqrt, float)
 
