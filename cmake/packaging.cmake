@@ -13,6 +13,8 @@ install(FILES NOTICES.md README.md DESTINATION ${doc_dir} OPTIONAL)
 foreach(package llvm-22-dev libstdc++-12-dev spirv-tools)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_dir}/third-party RENAME ${package} OPTIONAL)
 endforeach()
+install(FILES /usr/share/common-licenses/Apache-2.0 /usr/share/common-licenses/GPL-3 DESTINATION ${doc_dir}/third-party
+        OPTIONAL)
 
 # The .icd file holds an absolute path, and --prefix may change that after configuring.
 install(CODE "set(driver_dir ${driver_dir})")
