@@ -122,7 +122,7 @@ static void describe_hardware(uint64_t memory_limit)
     /* A quarter is left to the application and the system. */
     uint64_t memory = MIN((uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), memory_limit);
     hardware.memory_size = (memory / 4 * 3) >> 20 << 20;
-    hardware.max_allocation = hardware.memory_size / 2;
+    hardware.max_allocation = memory / 2 >> 20 << 20;
 }
 
 static void find_root(void)
