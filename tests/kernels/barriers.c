@@ -238,3 +238,28 @@ TEST(groups_may_be_laid_out_along_dimension_one)
                     (in[i] + in[0] % 4) ^ in[i + (height - 1 - 2 * (i / COLUMNS % height)) * COLUMNS]);
     }
 }
+
+/* The region after this barrier starts inside both loops, so it has a cycle with two entries. */
+TEST(conditional_barrier_in_nested_loops_resumes_the_right_pass)
+{
+    cl_kernel k = build(t, "kernel void k(global uint *out, global const uint *in, int n, int leave, int wait) {"
+                           "    uint i = get_global_id(0), x = in[i];"
+                           "    for (int outer = 0; outer < 3; outer++)"
+                           "        for (ulong inner = 0; inner < n; inner++) {"
+                           "            if (leave & 1) { out[i] = outer; break; }"
+                           "            if (leave & 2) { x = x * 3 ^ in[0]; break; }"
+                           "            if (inner % 2 == 0 || in[1] == n) {"
+                           "                out[i] = out[i] * 7 + inner + 1;"
+                           "                if (wait) barrier(CLK_GLOBAL_MEM_FENCE);"
+                           "            }"
+                           "        }"
+                           "    out[i] += x;"
+                           "}");
+    cl_uint in[ITEMS], out[ITEMS] = { 0 }, want = 0;
+    FOR(i, ITEMS)
+        in[i] = hash(i);
+    FOR(pass, 6)
+        want = want * 7 + pass % 2 * 2 + 1;
+    run(t, k, GROUPED(ITEMS, GROUP), INOUT(out), IN(in), VALUE(cl_int, 3), VALUE(cl_int, 0), VALUE(cl_int, 1));
+    EXPECT_EACH(out, ITEMS, want + in[i]);
+}

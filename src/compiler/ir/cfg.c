@@ -135,7 +135,8 @@ static void make_compact(struct arena *arena, struct cfg *cfg)
     cfg->count++; /* the exit has kept its place */
 }
 
-struct cfg cfg_build(const struct ir *ir, Value function)
+/* In reverse postorder, with dominators. */
+static struct cfg read_graph(const struct ir *ir, Value function)
 {
     struct cfg cfg = { 0 };
     struct builder b = { ir->arena, &cfg, NEW(ir->arena, struct node, 1) };
@@ -149,6 +150,22 @@ struct cfg cfg_build(const struct ir *ir, Value function)
         cfg.nodes[i]->index = i;
     }
     find_dominators(&cfg);
+    return cfg;
+}
+
+bool cfg_is_reducible(const struct ir *ir, Value function)
+{
+    struct cfg cfg = read_graph(ir, function);
+    FOR(i, cfg.count - 1)
+        FOR_EACH(struct node *, pred, cfg.nodes[i]->preds)
+            if (pred->index > i && common_dominator(pred, cfg.nodes[i]) != cfg.nodes[i])
+                return false;
+    return true;
+}
+
+struct cfg cfg_build(const struct ir *ir, Value function)
+{
+    struct cfg cfg = read_graph(ir, function);
     find_loops(ir->arena, &cfg);
     make_compact(ir->arena, &cfg);
     return cfg;

@@ -1,9 +1,7 @@
 /* A function's control flow, which LLVM-C does not analyse. The function must be reducible, with a single latch for
- * each loop: run CANONICAL_LOOPS first. */
+ * each loop: call make_loops_canonical first. */
 #pragma once
 #include "compiler/ir/ir.h"
-
-#define CANONICAL_LOOPS "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa"
 
 struct node {
     Block block; /* NULL for the exit */
@@ -28,6 +26,9 @@ struct cfg {
 };
 
 struct cfg cfg_build(const struct ir *ir, Value function);
+
+/* Whether each loop has one entry. Any function will do. */
+bool cfg_is_reducible(const struct ir *ir, Value function);
 
 static inline struct node *cfg_node(const struct cfg *cfg, Block block)
 {

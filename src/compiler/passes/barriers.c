@@ -185,7 +185,7 @@ void cut_at_barriers(struct lowering *lowering)
 {
     const struct ir *ir = lowering->ir;
     struct cutter c = { lowering, ir };
-    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    make_loops_canonical(lowering, lowering->item);
     struct list barriers = ir_calls_of(ir, BARRIER_NAME);
     FOR_EACH(Value, barrier, barriers)
         LLVMBuildBr(ir->b, ir_split_before(ir, barrier));

@@ -6,6 +6,15 @@
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define HOIST "loop-mssa(licm)"
 
+void make_loops_canonical(struct lowering *lowering, Value function)
+{
+    run_llvm_on(lowering, function, "lower-switch,unreachableblockelim");
+    /* Where one block branches to two entries of a cycle, fix-irreducible reroutes one edge and the phis of both. */
+    if (!cfg_is_reducible(lowering->ir, function))
+        run_llvm_on(lowering, function, "break-crit-edges,fix-irreducible");
+    run_llvm_on(lowering, function, "loop-simplify,lcssa");
+}
+
 /* Without loops, a small launch cannot take long. Unoptimized code keeps its values on the stack, so it must be short.
  */
 static bool suits_a_draft(struct lowering *lowering)
@@ -13,7 +22,8 @@ static bool suits_a_draft(struct lowering *lowering)
     enum { LONGEST_DRAFT = 8000 };
     if (!lowering->variant->is_small || lowering->uses_sub_groups)
         return false;
-    run_llvm_on(lowering, lowering->item, "early-cse,simplifycfg," CANONICAL_LOOPS);
+    run_llvm_on(lowering, lowering->item, "early-cse,simplifycfg");
+ make_loops_canonical(lowering, lowering->item);
     struct cfg cfg = cfg_build(lowering->ir, lowering->item);
     unsigned size = 0;
     FOR(i, cfg.count - 1) {

@@ -7,6 +7,9 @@
 void run_llvm(struct lowering *lowering, const char *passes);
 void run_llvm_on(struct lowering *lowering, Value function, const char *passes);
 
+/* Gives a function the form that ir/cfg.h asks for. */
+void make_loops_canonical(struct lowering *lowering, Value function);
+
 /* Ends the pipeline after the running pass. */
 __attribute__((format(printf, 2, 3))) void refuse(struct lowering *lowering, const char *format, ...);
 

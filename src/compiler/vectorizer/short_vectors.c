@@ -55,7 +55,7 @@ static bool has_wide_vectors(const struct lowering *lowering, Block block)
 /* Blocks without wide vectors count as if they were in no loop: beside such code, they are mostly for rare cases. */
 static bool is_cheaper_whole(struct lowering *lowering)
 {
-    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    make_loops_canonical(lowering, lowering->item);
     struct cfg cfg = cfg_build(lowering->ir, lowering->item);
     double saved = 0;
     FOR(i, cfg.count - 1) {

@@ -86,7 +86,7 @@ static struct trial find_lanes(struct lowering *lowering)
 static void choose_vectors(struct lowering *lowering)
 {
     const struct variant *variant = lowering->variant;
-    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    make_loops_canonical(lowering, lowering->item);
     struct trial best = find_lanes(lowering);
     lowering->scalar_because = reason_to_run_alone(&best.analysis);
     if (!lowering->scalar_because && !variant->width && best.survey.scalar_cost < 0.85 * best.survey.vector_cost)
@@ -104,7 +104,7 @@ static void choose_vectors(struct lowering *lowering)
 static void choose_items(struct lowering *lowering)
 {
     enum { UNROLLED_BY_HAND = 200 };
-    run_llvm_on(lowering, lowering->item, CANONICAL_LOOPS);
+    make_loops_canonical(lowering, lowering->item);
     struct trial trial = try_lanes(lowering, 1);
     lowering->layout.is_final = trial.survey.hot.size >= UNROLLED_BY_HAND;
     bool is_worth_it = lowering->rows != FEW_ITEMS && (lowering->variant->tuned || lowering->layout.is_final);

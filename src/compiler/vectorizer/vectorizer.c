@@ -27,7 +27,7 @@ static void set_inlining(const struct ir *ir, Value function, bool inlined)
 static void vectorize_region(struct lowering *lowering, struct region *region)
 {
     struct tile tile = lowering->tile;
-    run_llvm_on(lowering, region->function, CANONICAL_LOOPS);
+    make_loops_canonical(lowering, region->function);
     bool has_bets = false;
     if (lowering->has_wide_vectors) {
         region->whole_tile = widen_as(lowering, region->function, WHOLE_TILE, &has_bets);
