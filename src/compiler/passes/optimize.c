@@ -23,7 +23,7 @@ static bool suits_a_draft(struct lowering *lowering)
     if (!lowering->variant->is_small || lowering->uses_sub_groups)
         return false;
     run_llvm_on(lowering, lowering->item, "early-cse,simplifycfg");
- make_loops_canonical(lowering, lowering->item);
+    make_loops_canonical(lowering, lowering->item);
     struct cfg cfg = cfg_build(lowering->ir, lowering->item);
     unsigned size = 0;
     FOR(i, cfg.count - 1) {
