@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -68,6 +69,9 @@ void *__wrap_aligned_alloc(size_t alignment, size_t size)
 
 static void set_up(void)
 {
+    /* Ordering a long block's memory accesses takes cubic time, unless they are taken in smaller batches. */
+    static const char *const settings[] = { "charcl", "-dag-maps-huge-region=256" };
+    LLVMParseCommandLineOptions(COUNT(settings), settings, NULL);
     LLVMInstallFatalErrorHandler(on_fatal_error);
     llvm_on_no_memory(on_no_memory);
 }

@@ -73,6 +73,20 @@ PROCESS_TEST(device_follows_the_limits_of_an_enclosing_cgroup)
     EXPECT(QUERY(cl_ulong, clGetDeviceInfo, t->device, CL_DEVICE_GLOBAL_MEM_SIZE) < 1 << 30);
 }
 
+PROCESS_TEST(private_memory_past_the_cgroups_limit_fails_the_launch)
+{
+    units_with(t, version_2);
+    cl_kernel kernel = build(t, "kernel void k(global uint *out) {"
+                                "    uint a[1 << 18];"
+                                "    a[*out] = get_local_id(0);"
+                                "    barrier(CLK_GLOBAL_MEM_FENCE);"
+                                "    out[1] = a[out[2]];"
+                                "}");
+    SET_ARG(kernel, 0, cl_mem, buffer(t, 3 * sizeof(cl_uint), NULL));
+    EXPECT(!try_to_run(t, kernel, GROUPED(1024, 1024)));
+    EXPECT(try_to_run(t, kernel, GROUPED(1024, 16)));
+}
+
 PROCESS_TEST(device_follows_a_version_1_quota_in_a_container)
 {
     static const char *const files[] = {

@@ -17,6 +17,7 @@
 
 #define RESELECT_AFTER MILLISECONDS(150)
 #define TINY_TIME MICROSECONDS(1)
+#define NO_ARENA "there is not enough memory for a kernel's private and local variables"
 
 enum { MAX_BOX_ITEMS = 1 << 29, BANDS_PER_UNIT = 16, TINY_ITEMS = 256 };
 
@@ -75,12 +76,25 @@ static void fail(struct launch *launch, const char *message)
         context_report(launch->event->context, message);
 }
 
+static size_t private_size_of(const struct launch *launch, const struct code_layout *layout)
+{
+    const uint64_t *group = launch->facts.range->local_size;
+    return code_private_size(layout, (uint32_t[]){ group[0], group[1], group[2] });
+}
+
+/* The system would promise each thread its share, and then kill the host. */
+static bool fits_in_memory(const struct plan *plan, uint64_t pieces)
+{
+    cl_device_id device = plan->launch->event->queue->device;
+    return private_size_of(plan->launch, &plan->code->layout) * MIN(pieces, device->units.count) <=
+           device->hardware->memory_size;
+}
+
 /* Sets all but the box's position. */
 static bool prepare_box(struct box *box, struct launch *launch, const struct code_layout *layout)
 {
-    const uint64_t *group = launch->facts.range->local_size;
-    size_t local_size = layout->local_size + launch->local_args_size;
-    size_t private_size = code_private_size(layout, (uint32_t[]){ group[0], group[1], group[2] });
+    size_t local_size = layout->local_size + launch->command->arguments->padded_local_size;
+    size_t private_size = private_size_of(launch, layout);
     char *arena = NULL;
     if (local_size + private_size && !(arena = thread_arena(local_size + private_size)))
         return false;
@@ -178,7 +192,7 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
     const struct kernel_code *code = plan->code;
     struct box box;
     if (!prepare_box(&box, plan->launch, &code->layout)) {
-        fail(plan->launch, "there is not enough memory for a kernel's private and local variables");
+        fail(plan->launch, NO_ARENA);
         return;
     }
     uint64_t start = trace_is_on ? clock_now() : 0;
@@ -192,7 +206,7 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
 
 static void remember_time(struct launch *launch, uint64_t nanoseconds, uint64_t items)
 {
-    atomic_store_explicit(launch->item_time, (float)(nanoseconds + 1) / items, memory_order_relaxed);
+    atomic_store_explicit(&launch->command->kernel->item_time, (float)(nanoseconds + 1) / items, memory_order_relaxed);
 }
 
 /* Reading the true clock would double the cost of such a launch, and tuned code would gain it nothing. */
@@ -213,7 +227,7 @@ static uint64_t run_shared(struct plan *plan, uint64_t count, uint64_t items, ui
     return spent;
 }
 
-cl_int launch_run(struct launch *launch)
+static cl_int run_range(struct launch *launch)
 {
     uint64_t items = volume(launch->facts.range->global_size);
     if (!items)
@@ -228,7 +242,11 @@ cl_int launch_run(struct launch *launch)
     struct plan plan = { launch, code };
     cut_range(&plan, launch->event->queue->device->units.count);
     uint64_t count = volume(plan.piece_count);
-    double estimate = (double)*launch->item_time * items;
+    if (!fits_in_memory(&plan, count)) {
+        fail(launch, NO_ARENA);
+        return launch->status;
+    }
+    double estimate = (double)launch->command->kernel->item_time * items;
     uint64_t expected = estimate > 0 && estimate < (double)INT64_MAX ? (uint64_t)estimate : UNKNOWN_TIME;
     bool is_tiny = (count == 1 || items <= TINY_ITEMS) && expected < TINY_TIME;
     if (is_tiny || code->layout.checked_objects) {
@@ -241,18 +259,16 @@ cl_int launch_run(struct launch *launch)
     return launch->status;
 }
 
-cl_int launch_run_command(cl_event event, const struct launch_command *cmd)
+cl_int launch_run(cl_event event, const struct launch_command *cmd)
 {
     struct launch launch = {
         .event = event,
         .command = cmd,
         .kernel = cmd->kernel->description,
         .facts = { &cmd->range, cmd->arguments->block, cmd->arguments->extents, event->queue->device->units.count },
-        .local_args_size = cmd->arguments->padded_local_size,
-        .item_time = &cmd->kernel->item_time,
     };
     float_state saved = float_state_enter();
-    cl_int status = launch_run(&launch);
+    cl_int status = run_range(&launch);
     float_state_leave(saved);
     return children_start(&launch.children, event, status);
 }

@@ -36,7 +36,7 @@ cl_int device_run(cl_event event, const struct command *cmd)
 {
     switch (cmd->kind) {
     case COMMAND_NOTHING: return CL_COMPLETE;
-    case COMMAND_LAUNCH:  return launch_run_command(event, &cmd->launch);
+    case COMMAND_LAUNCH:  return launch_run(event, &cmd->launch);
     case COMMAND_NATIVE:  cmd->native->function(cmd->native->block); return CL_COMPLETE;
     case COMMAND_COPY:    transfer_copy(event->queue->device, &cmd->copy); return CL_COMPLETE;
     case COMMAND_FILL:    transfer_fill(event->queue->device, &cmd->fill); return CL_COMPLETE;
