@@ -9,7 +9,7 @@ struct launch {
     const struct launch_command *command;
     const struct kernel_description *kernel;
     struct launch_facts facts;
-    _Atomic cl_int status;    /* an error stops the launch */
+    _Atomic cl_int status; /* an error stops the launch */
     struct children children;
 };
 
