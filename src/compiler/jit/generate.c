@@ -33,9 +33,9 @@ static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModu
 
 static LLVMCodeGenOptLevel code_level(const struct lowering *lowering)
 {
-    if (lowering->is_debugged)
+    if (lowering->is_debugged || lowering->layout.is_draft)
         return LLVMCodeGenLevelNone;
-    return lowering->variant->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
+    return lowering->variant->tuned || lowering->layout.is_final ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
 }
 
 struct bytes generate_kernel(struct job *job, struct generation *generation)
@@ -61,9 +61,9 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
         generation->layout = lowering.layout;
         generation->lanes = lowering.tile.lanes;
-        if (lowering.layout.is_draft) {
+        if (code_level(&lowering) != level) { /* the pipeline has found out more */
             target_return_machine(lowering.machine, level);
-            lowering.machine = target_take_machine(level = LLVMCodeGenLevelNone);
+            lowering.machine = target_take_machine(level = code_level(&lowering));
         }
         code = emit(job, lowering.machine, lowering.module, generation->product);
     } else {
