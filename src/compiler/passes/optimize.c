@@ -74,7 +74,8 @@ void optimize_entry(struct lowering *lowering)
         if (LLVMIsDeclaration(function))
             continue;
         unlock_local_atomics(lowering->ir, function);
-        bool is_hot = (lowering->variant->tuned || lowering->layout.is_final) && LLVMGetLinkage(function) == LLVMExternalLinkage;
+        bool is_hot =
+            (lowering->variant->tuned || lowering->layout.is_final) && LLVMGetLinkage(function) == LLVMExternalLinkage;
         run_llvm_on(lowering, function,
                     is_hot ? "sroa,early-cse<memssa>,simplifycfg," COMBINE
                              ",loop-mssa(loop-rotate,licm),gvn<no-pre;no-load-pre>,"
