@@ -9,6 +9,7 @@ struct hardware {
     char name[64];
     cl_uint megahertz, vector_bytes, cache_line;
     cl_ulong cache_size, memory_size, max_allocation;
+    bool streams_slowly; /* stores around the cache are slower than prefetched ones through it */
 };
 
 /* A run of compute units, which are numbered so that neighbours share caches. */

@@ -93,12 +93,15 @@ static uint64_t labelled_number(const char *path, const char *label)
     return number;
 }
 
-static cl_uint vector_bytes(void)
+static void describe_cores(void)
 {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
+    hardware.vector_bytes = __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
+    /* On these, such a store holds one of a core's few line buffers all the way across the mesh. */
+    hardware.streams_slowly =
+        __builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake");
 #else
-    return 16;
+    hardware.vector_bytes = 16;
 #endif
 }
 
@@ -110,7 +113,7 @@ static void describe_hardware(uint64_t memory_limit)
     hardware.megahertz = labelled_number("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "") / 1000;
     if (!hardware.megahertz)
         hardware.megahertz = labelled_number("/proc/cpuinfo", "cpu MHz");
-    hardware.vector_bytes = vector_bytes();
+    describe_cores();
 
     hardware.cache_line = CACHE_LINE;
     for (hwloc_obj_t object = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); object; object = object->parent) {

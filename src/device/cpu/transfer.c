@@ -1,6 +1,7 @@
 /* A box is taken as one sequence of bytes, row after row, and cut into equal pieces for the workers. */
 #include "device/cpu/transfer.h"
 
+#include "core/sync.h"
 #include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
 
@@ -9,6 +10,7 @@
 enum {
     PIECE_SIZE = 64 << 10, /* a multiple of every pattern */
     BLOCK_SIZE = MAX_PATTERN_SIZE,
+    PREFETCH_DISTANCE = 1 << 10,
 
     /* Rough figures for one thread, to judge how many are worth waking. */
     BYTES_PER_NANOSECOND = 16,
@@ -19,10 +21,16 @@ enum {
 /* Whole cache lines. */
 typedef char block __attribute__((vector_size(BLOCK_SIZE), may_alias));
 
+enum route {
+    CACHED,     /* the data may stay in the cache */
+    STREAMED,   /* it would only flush the cache, so stores go around it, which saves reading each line */
+    PREFETCHED, /* likewise, on a processor that streams slowly */
+};
+
 struct transfer {
     const struct region *src, *dst; /* a fill has no source */
     size_t shape[3];
-    bool streams;                 /* it would only flush the cache, so it writes past it and saves reading each line */
+    enum route route;
     char pattern[2 * BLOCK_SIZE]; /* repeated, so that a block may start at any of its bytes */
 };
 
@@ -44,27 +52,43 @@ static size_t head_size(const char *dst, size_t size)
     return head < size ? head : size;
 }
 
-static void stream_run(char *dst, const char *src, size_t size)
+static inline void prefetch_ahead(const char *at)
 {
-    size_t done = head_size(dst, size);
-    memcpy(dst, src, done);
-    for (block bytes; size - done >= BLOCK_SIZE; done += BLOCK_SIZE) {
+    for (size_t line = 0; line < BLOCK_SIZE; line += CACHE_LINE)
+        __builtin_prefetch(at + PREFETCH_DISTANCE + line);
+}
+
+static void copy_run(char *dst, const char *src, size_t size, enum route route)
+{
+    block bytes;
+    size_t done = route == CACHED ? 0 : head_size(dst, size);
+    memmove(dst, src, done);
+    for (; route == STREAMED && size - done >= BLOCK_SIZE; done += BLOCK_SIZE) {
         memcpy(&bytes, src + done, BLOCK_SIZE);
         __builtin_nontemporal_store(bytes, (block *)(dst + done));
     }
-    memcpy(dst + done, src + done, size - done);
+    for (; route == PREFETCHED && size - done >= BLOCK_SIZE; done += BLOCK_SIZE) {
+        prefetch_ahead(src + done);
+        prefetch_ahead(dst + done);
+        memcpy(&bytes, src + done, BLOCK_SIZE);
+        *(block *)(dst + done) = bytes;
+    }
+    memmove(dst + done, src + done, size - done);
 }
 
-static void fill_run(char *dst, const char *pattern, size_t size, bool streams)
+static void fill_run(char *dst, const char *pattern, size_t size, enum route route)
 {
     block bytes;
     size_t head = head_size(dst, size), done = head;
     memcpy(dst, pattern, head);
     memcpy(&bytes, pattern + head, BLOCK_SIZE);
-    for (; streams && size - done >= BLOCK_SIZE; done += BLOCK_SIZE)
+    for (; route == STREAMED && size - done >= BLOCK_SIZE; done += BLOCK_SIZE)
         __builtin_nontemporal_store(bytes, (block *)(dst + done));
-    for (; size - done >= BLOCK_SIZE; done += BLOCK_SIZE)
+    for (; size - done >= BLOCK_SIZE; done += BLOCK_SIZE) {
+        if (route == PREFETCHED)
+            prefetch_ahead(dst + done);
         *(block *)(dst + done) = bytes;
+    }
     memcpy(dst + done, pattern + head, size - done);
 }
 
@@ -77,14 +101,12 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
     for (size_t row = start / shape[0], column = start % shape[0], size; left; row++, column = 0, left -= size) {
         char *dst = region_row(transfer->dst, shape, row) + column;
         size = shape[0] - column < left ? shape[0] - column : left;
-        if (!transfer->src)
-            fill_run(dst, transfer->pattern, size, transfer->streams);
-        else if (transfer->streams)
-            stream_run(dst, region_row(transfer->src, shape, row) + column, size);
+        if (transfer->src)
+            copy_run(dst, region_row(transfer->src, shape, row) + column, size, transfer->route);
         else
-            memmove(dst, region_row(transfer->src, shape, row) + column, size);
+            fill_run(dst, transfer->pattern, size, transfer->route);
     }
-    if (transfer->streams) /* a release does not order streaming stores */
+    if (transfer->route == STREAMED) /* a release does not order streaming stores */
         atomic_thread_fence(memory_order_seq_cst);
 }
 
@@ -101,7 +123,8 @@ static void run_transfer(cl_device_id device, struct transfer *transfer, const s
         return;
     bool packed = is_packed(transfer->src, shape) && is_packed(transfer->dst, shape);
     memcpy(transfer->shape, packed ? (const size_t[]){ total, 1, 1 } : shape, sizeof transfer->shape);
-    transfer->streams = total >= device->hardware->cache_size / (transfer->src ? 2 : 1);
+    if (total >= device->hardware->cache_size / (transfer->src ? 2 : 1))
+        transfer->route = device->hardware->streams_slowly ? PREFETCHED : STREAMED;
     uint64_t pieces = (total - 1) / PIECE_SIZE + 1;
     if (pieces == 1) {
         run_pieces(transfer, 0, 1);
