@@ -22,7 +22,7 @@ static const struct level levels[] = {
     { " x86-64-v4 avx512 skylake-avx512 cascadelake icelake-server sapphirerapids znver4 znver5 ",
       { "+avx512vl", "+avx512bw", "+avx512dq" },
       { TRIPLE, "x86-64-v4", "+fast-gather,-prefer-256-bit", 512, 32, true, true, true, true, .sleef_isa = "avx512f",
-        .rsqrt_estimate = "llvm.x86.avx512.rsqrt14.ps.512" } },
+        .rsqrt_estimate = "llvm.x86.avx512.rsqrt14.ps.512", .ternary_logic = "llvm.x86.avx512.pternlog.d" } },
     { " x86-64-v3 avx2 haswell broadwell skylake alderlake znver1 znver2 znver3 ",
       { "+avx2", "+fma", "+f16c" },
       { TRIPLE, "x86-64-v3", "+fast-gather", 256, 16, false, true, true, .sleef_isa = "avx2",

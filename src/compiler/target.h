@@ -14,6 +14,7 @@ struct target {
     bool has_fine_rsqrt;        /* the estimate below is good to 14 bits, for denormals too */
     size_t cache_size;          /* of the last level */
     const char *rsqrt_estimate; /* an intrinsic on whole vectors of floats, good to 11 bits, or NULL */
+    const char *ternary_logic;  /* an intrinsic for any bitwise function of three vectors, less its width, or NULL */
     const char *sleef_isa;      /* the suffix of SLEEF's functions on vectors of vector_bits */
 };
 

@@ -81,6 +81,8 @@ void optimize_entry(struct lowering *lowering)
                              ",loop-mssa(loop-rotate,licm),gvn<no-pre;no-load-pre>,"
                              "loop(indvars,loop-deletion),adce," COMBINE ",simplifycfg"
                            : "sroa,early-cse,simplifycfg," COMBINE "," HOIST ",adce");
+        if (is_hot && lowering->target->ternary_logic)
+            fuse_logic(lowering, function);
         if (!lowering->target->has_mask_registers && !lowering->scalar_because)
             widen_masks(lowering->ir, function), run_llvm_on(lowering, function, "adce");
     }

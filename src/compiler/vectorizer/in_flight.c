@@ -101,6 +101,6 @@ unsigned items_in_flight(const struct lowering *lowering, const struct hot_part 
 {
     if (hot->size < LONG_CHAIN && (!hot->loop || hot->diverges || hot->gathers))
         return 1;
-    unsigned items = 4 * hot->size <= CODE_BUDGET ? 4 : hot->size <= 2 * CODE_BUDGET ? 2 : 1;
+    unsigned items = 4 * hot->size <= CODE_BUDGET ? 4 : 2 * hot->size <= CODE_BUDGET ? 2 : 1;
     return steps_within(row_length(lowering) ? row_length(lowering) : items, 1, items);
 }
