@@ -1,6 +1,6 @@
 /* Sub-devices and timers. */
 #include "api/checks.h"
-#include "core/sync.h"
+#include "base/clock.h"
 
 #include <sys/param.h>
 

@@ -1,5 +1,6 @@
 /* The steps of a build: options, the cache, a front end or the linker, the checks, a module. */
 #include "compiler/compiler.h"
+#include "base/setting.h"
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/source.h"
@@ -116,7 +117,7 @@ static enum build_status build_job(struct job *job, void *data)
         if (!(build->module = module_create(&entry)))
             return BUILD_NO_MEMORY;
     }
-    if (job_setting("CHARCL_REPORT"))
+    if (setting_is_on("CHARCL_REPORT"))
         module_inspect(job, build->module, &(struct inspection){ VIEW_REPORT });
     return BUILD_OK;
 }

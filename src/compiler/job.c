@@ -177,9 +177,3 @@ char *job_format(struct job *job, const char *format, ...)
     va_end(arguments);
     return text;
 }
-
-bool job_setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value && strcmp(value, "0") != 0;
-}

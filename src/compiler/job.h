@@ -32,6 +32,3 @@ __attribute__((format(printf, 2, 3))) bool job_error(struct job *job, const char
 
 /* Text that lasts as long as the job. */
 __attribute__((format(printf, 2, 3))) char *job_format(struct job *job, const char *format, ...);
-
-/* Whether an environment variable is set to anything but "" or "0". */
-bool job_setting(const char *name);

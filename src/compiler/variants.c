@@ -3,8 +3,9 @@
  * has run for long enough to pay for a compilation, it gets tuned code that assumes those facts. A launch that breaks
  * them runs the plain code again. */
 #include "compiler/variants.h"
+#include "base/clock.h"
+#include "base/setting.h"
 #include "compiler/fork.h"
-#include "compiler/job.h"
 #include "compiler/vectorizer/vectorizer.h"
 
 #include <pthread.h>
@@ -12,11 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 enum {
-    HOT_NANOSECONDS = 8 * 1000 * 1000,
-    QUICK_COMPILATION = 100 * 1000 * 1000, /* a kernel must run twice as long as its compilations take beyond this */
+    HOT_NANOSECONDS = MILLISECONDS(8),
+    QUICK_COMPILATION = MILLISECONDS(100), /* a kernel must run twice as long as its compilations take beyond this */
     MOST_SPECIALIZED = 6,                  /* later tuned variants assume no values */
     FEW_IN_A_GROUP = 2,
     MANY_ROWS = 8,
@@ -77,7 +77,7 @@ static void read_settings(void)
         settings.policy = !strcmp(policy, "never") ? NEVER : !strcmp(policy, "always") ? ALWAYS : WHEN_HOT;
     if (text)
         read_tile(text);
-    if ((settings.checks = job_setting("CHARCL_CHECK")))
+    if ((settings.checks = setting_is_on("CHARCL_CHECK")))
         settings.policy = NEVER;
 }
 
@@ -222,10 +222,10 @@ static uint32_t changed_range(const struct variant *variant, const struct ndrang
     return changed;
 }
 
-static bool fits(const struct variants *variants, const struct entry *entry, const struct launch_facts *facts)
+static bool fits(const struct variants *variants, const struct entry *entry, const struct launch_facts *facts,
+                 struct geometry geometry)
 {
     const struct variant *variant = &entry->variant;
-    struct geometry geometry = geometry_of(variants->kernel, facts);
     bool rows_fit = entry->code.layout.ignores_groups ? geometry.of_range == variant->geometry.of_range
                                                       : geometry.of_groups == variant->geometry.of_groups;
     if (entry->code.layout.is_draft && !is_small(facts->range))
@@ -240,23 +240,17 @@ static bool fits(const struct variants *variants, const struct entry *entry, con
 static const struct kernel_code *find(const struct variants *variants, const struct entry *entry,
                                       const struct launch_facts *facts)
 {
-    while (entry && !fits(variants, entry, facts))
+    struct geometry geometry = geometry_of(variants->kernel, facts);
+    while (entry && !fits(variants, entry, facts, geometry))
         entry = entry->next;
     return entry ? &entry->code : NULL;
 }
 
-static int64_t nanoseconds_now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 static const struct kernel_code *add(struct variants *variants, const struct variant *variant)
 {
-    int64_t start = nanoseconds_now();
+    uint64_t start = clock_now();
     const struct kernel_code *code = variants->make(variants->context, variant);
-    int64_t taken = nanoseconds_now() - start;
+    int64_t taken = clock_now() - start;
     variants->longest_compilation = MAX(variants->longest_compilation, taken);
     struct entry *entry = code ? malloc(sizeof *entry) : NULL;
     if (!entry)

@@ -1,7 +1,7 @@
 #include "core/children.h"
+#include "base/clock.h"
 #include "core/kernel.h"
 #include "core/log.h"
-#include "core/sync.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "core/fork.h"
-#include "core/sync.h"
+#include "base/cache_line.h"
 
 #include <stdatomic.h>
 

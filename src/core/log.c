@@ -1,16 +1,11 @@
 #include "core/log.h"
+#include "base/setting.h"
 #include "core/errors.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool setting_is_on(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value && strcmp(value, "0") != 0;
-}
 
 bool log_enabled(void)
 {

@@ -33,6 +33,3 @@ bool log_enabled(void);
 __attribute__((cold)) void log_text(const char *text);
 __attribute__((cold, format(printf, 1, 2))) void log_line(const char *format, ...);
 __attribute__((cold)) void log_failed_check(const char *function, const char *condition, cl_int error);
-
-/* Whether an environment variable is set to anything but "" or "0". */
-bool setting_is_on(const char *name);

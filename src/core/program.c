@@ -1,9 +1,9 @@
 #include "core/program.h"
+#include "base/clock.h"
 #include "core/compiler.h"
 #include "core/context.h"
 #include "core/fork.h"
 #include "core/log.h"
-#include "core/sync.h"
 #include "core/trace.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
+#include "base/clock.h"
 #include "core/fork.h"
 #include "core/log.h"
 #include "core/scheduler.h"
-#include "core/sync.h"
 #include "core/trace.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 #include "core/scheduler.h"
+#include "base/clock.h"
 #include "core/kernel.h"
 #include "core/sync.h"
 #include "core/trace.h"

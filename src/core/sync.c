@@ -1,29 +1,12 @@
 #include "core/sync.h"
+#include "base/clock.h"
 
 #include <limits.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { TURNS_PER_CLOCK_READ = 8 };
-
-static uint64_t read_clock(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
-uint64_t clock_now(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-uint64_t clock_coarse(void)
-{
-    return read_clock(CLOCK_MONOTONIC_COARSE);
-}
 
 bool spin_again(struct spin *spin)
 {

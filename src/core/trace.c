@@ -1,8 +1,8 @@
 /* Each record is written over the file's closing bracket and brings a new one, so the trace is whole whenever the
  * process ends. In the format's terms, process 0 holds the threads' tracks and process N is queue N. */
 #include "core/trace.h"
+#include "base/clock.h"
 #include "core/log.h"
-#include "core/sync.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,4 +1,5 @@
 #include "compiler/frontend/source.h"
+#include "base/setting.h"
 #include "compiler/embed.h"
 #include "compiler/frontend/clang.h"
 #include "compiler/ir/ir.h"
@@ -39,7 +40,7 @@ static const char *const line_args[] = { "-debug-info-kind=line-tables-only", "-
 
 bool source_needs_lines(const struct build_request *request)
 {
-    return request->wants_lines || job_setting("CHARCL_REPORT") || job_setting("CHARCL_CHECK");
+    return request->wants_lines || setting_is_on("CHARCL_REPORT") || setting_is_on("CHARCL_CHECK");
 }
 
 static struct list arguments_for(struct job *job, const struct build_request *request, const struct options *options)

@@ -1,4 +1,5 @@
 #include "compiler/jit/executable.h"
+#include "base/setting.h"
 #include "compiler/fork.h"
 #include "compiler/jit/extract.h"
 #include "compiler/jit/generate.h"
@@ -114,7 +115,7 @@ static bool load(struct order *order)
         order->result->code.entry = (kernel_entry *)order->address;
         order->result->next = atomic_exchange(&order->executable->loaded, order->result);
     } else {
-        if (log && (job_setting("CHARCL_LOG") || job_setting("CHARCL_CHECK")))
+        if (log && (setting_is_on("CHARCL_LOG") || setting_is_on("CHARCL_CHECK")))
             fprintf(stderr, "charcl: %s", log);
         free(order->result);
         order->result = NULL;

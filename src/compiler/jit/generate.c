@@ -13,14 +13,17 @@ const char *entry_symbol(struct job *job, const struct kernel_description *kerne
     return job_format(job, "kernel.%s", kernel->name);
 }
 
-static struct bytes emit(struct job *job, LLVMTargetMachineRef machine, LLVMModuleRef module, enum product product)
+static struct bytes emit(struct job *job, LLVMCodeGenOptLevel level, LLVMModuleRef module, enum product product)
 {
     if (product == PRODUCT_NONE)
         return (struct bytes){ "", 0 };
     char *message;
     LLVMMemoryBufferRef buffer;
-    if (LLVMTargetMachineEmitToMemoryBuffer(
-            machine, module, product == PRODUCT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, &message, &buffer)) {
+    LLVMTargetMachineRef machine = target_take_machine(level);
+    bool has_failed = LLVMTargetMachineEmitToMemoryBuffer(
+        machine, module, product == PRODUCT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile, &message, &buffer);
+    target_return_machine(machine, level);
+    if (has_failed) {
         job_error(job, "%s", message);
         LLVMDisposeMessage(message);
         return (struct bytes){ 0 };
@@ -56,21 +59,18 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
         lowering.variant = &simplest;
     LLVMCodeGenOptLevel level = code_level(&lowering);
     lowering.machine = target_take_machine(level);
-    if (lower_kernel(&lowering)) {
+    bool is_lowered = lower_kernel(&lowering);
+    target_return_machine(lowering.machine, level);
+    if (is_lowered) {
         const char *symbol = entry_symbol(job, lowering.kernel);
         LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
         generation->layout = lowering.layout;
         generation->lanes = lowering.tile.lanes;
-        if (code_level(&lowering) != level) { /* the pipeline has found out more */
-            target_return_machine(lowering.machine, level);
-            lowering.machine = target_take_machine(level = code_level(&lowering));
-        }
-        code = emit(job, lowering.machine, lowering.module, generation->product);
+        code = emit(job, code_level(&lowering), lowering.module, generation->product);
     } else {
         job_error(job, "kernel '%s': %s", lowering.kernel->name, lowering.error);
     }
     LLVMDisposeModule(lowering.module);
-    target_return_machine(lowering.machine, level);
     return code;
 }
 
@@ -81,12 +81,12 @@ struct bytes generate_variables(struct job *job, struct bytes binary)
         return (struct bytes){ 0 };
     LLVMTargetMachineRef machine = target_take_machine(LLVMCodeGenLevelNone);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    target_return_machine(machine, LLVMCodeGenLevelNone);
     LLVMSetTarget(module, target_get()->triple);
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
     llvm_drop_address_classes(module);
-    struct bytes object = emit(job, machine, module, PRODUCT_OBJECT);
+    struct bytes object = emit(job, LLVMCodeGenLevelNone, module, PRODUCT_OBJECT);
     LLVMDisposeModule(module);
-    target_return_machine(machine, LLVMCodeGenLevelNone);
     return object;
 }

@@ -1,4 +1,5 @@
 #include "compiler/jit/inspect.h"
+#include "base/setting.h"
 #include "compiler/jit/generate.h"
 #include "compiler/jit/report.h"
 #include "compiler/variants.h"
@@ -49,7 +50,7 @@ bool inspect_kernels(struct job *job, struct bytes binary, const struct interfac
         if (inspection->kernel && strcmp(inspection->kernel, interface->kernels[i].name) != 0)
             continue;
         struct variant variant = { .tuned = true, .disjoint = true };
-        variant.width = job_setting("CHARCL_WIDTH") ? variants_sub_group_size(0) : 0;
+        variant.width = setting_is_on("CHARCL_WIDTH") ? variants_sub_group_size(0) : 0;
         if (!inspect_kernel(job, (struct generation){ binary, interface, i, &variant }, inspection))
             return false;
         has_found = true;

@@ -1,4 +1,5 @@
 #include "compiler/jit/perf_map.h"
+#include "base/setting.h"
 #include "compiler/job.h"
 
 #include <fcntl.h>
@@ -21,7 +22,7 @@ static void write_line(uintptr_t address, uint64_t size, const char *name)
 
 void perf_map_add(struct bytes object, const char *entry_symbol, const void *entry)
 {
-    if (!job_setting("CHARCL_PERF") && !job_setting("PERF_BUILDID_DIR")) /* which perf sets for its children */
+    if (!setting_is_on("CHARCL_PERF") && !setting_is_on("PERF_BUILDID_DIR")) /* which perf sets for its children */
         return;
     char *error = NULL;
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(object.data, object.size, "", false);

@@ -20,12 +20,10 @@ struct scopes {
 
 static bool is_own_object(const struct lowering *lowering, Value root, int arg)
 {
-    int64_t offset = 0;
     if (arg >= 0)
         return lowering->variant->disjoint;
-    return ir_opcode(root) == LLVMLoad &&
-           ir_strip_offsets(lowering->ir, ir_address(root), &offset) == LLVMGetParam(lowering->item, ITEM_BOX) &&
-           (offset == offsetof(struct box, local_begin) || offset == offsetof(struct box, local_args));
+    return loads_box_field(lowering, root, offsetof(struct box, local_begin)) ||
+           loads_box_field(lowering, root, offsetof(struct box, local_args));
 }
 
 /* A bit for the scope of the object that a pointer is in; zero if that is unknown. */

@@ -122,16 +122,27 @@ Value box_size(const struct lowering *lowering, Value box, unsigned dim)
     return box_field(lowering, box, lowering->ir->i32, offsetof(struct box, size[axis(lowering, dim)]));
 }
 
-int loaded_argument(const struct lowering *lowering, Value value)
+/* Where `value` is loaded from in what a parameter points to, or -1. */
+static int64_t loaded_offset(const struct lowering *lowering, Value value, enum item_param param)
 {
     if (ir_opcode(value) != LLVMLoad)
         return -1;
     int64_t offset = 0;
     Value function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
-    if (ir_strip_offsets(lowering->ir, ir_address(value), &offset) == LLVMGetParam(function, ITEM_ARGS))
-        FOR(i, lowering->kernel->arg_count)
-            if (lowering->kernel->args[i].offset == offset)
-                return i;
+    return ir_strip_offsets(lowering->ir, ir_address(value), &offset) == LLVMGetParam(function, param) ? offset : -1;
+}
+
+bool loads_box_field(const struct lowering *lowering, Value value, size_t offset)
+{
+    return loaded_offset(lowering, value, ITEM_BOX) == (int64_t)offset;
+}
+
+int loaded_argument(const struct lowering *lowering, Value value)
+{
+    int64_t offset = loaded_offset(lowering, value, ITEM_ARGS);
+    for (unsigned i = 0; offset >= 0 && i < lowering->kernel->arg_count; i++)
+        if (lowering->kernel->args[i].offset == offset)
+            return i;
     return -1;
 }
 

@@ -59,6 +59,7 @@ void set_target_attributes(const struct lowering *lowering, Value function);
 /* The field of the box at `offset`, if the variant knows it. */
 bool known_box_field(const struct lowering *lowering, size_t offset, uint64_t *value);
 Value box_field(const struct lowering *lowering, Value box, Type type, size_t offset);
+bool loads_box_field(const struct lowering *lowering, Value value, size_t offset);
 
 /* Makes the item function's x stand for dimension 1 and its y for dimension 0, or undoes that. */
 void swap_axes(struct lowering *lowering);

@@ -1,9 +1,11 @@
 /* Gives the built-ins' primitives (builtins/primitives.h) and the kernel's local variables their meaning.
  * Takes:  the item function, just inlined.
  * Leaves: calls of barriers, lane operations, SLEEF and services; what the variant knows is constant. */
+#include "base/cache_line.h"
 #include "compiler/passes/item.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 struct resolver {
     struct lowering *lowering;
@@ -56,15 +58,10 @@ static Value pick_dimension(const struct ir *ir, const Value ids[3], Value dim)
     return id;
 }
 
-static uint64_t round_up(uint64_t size, uint64_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static Value reserve_local(struct resolver *r, uint64_t size, unsigned alignment)
 {
     const struct ir *ir = r->lowering->ir;
-    uint64_t *used = &r->lowering->layout.local_size, offset = round_up(*used, alignment);
+    uint64_t *used = &r->lowering->layout.local_size, offset = roundup(*used, alignment);
     *used = offset + size;
     /* A load for each variable, so that each has a root of its own for separate_objects. */
     Type pointer = LLVMPointerTypeInContext(ir->context, SPACE_LOCAL);
@@ -74,7 +71,6 @@ static Value reserve_local(struct resolver *r, uint64_t size, unsigned alignment
 static void place_local_variables(struct resolver *r)
 {
     const struct ir *ir = r->lowering->ir;
-    enum { CACHE_LINE = 64 };
     FOR_GLOBALS(global, ir->module) {
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != SPACE_LOCAL)
             continue;
@@ -87,7 +83,7 @@ static void place_local_variables(struct resolver *r)
     Value scratch = LLVMGetNamedFunction(ir->module, "__charcl_scratch");
     if (scratch)
         map_put(ir->arena, &r->locals, scratch, reserve_local(r, SCRATCH_SIZE, ABI_ALIGNMENT));
-    r->lowering->layout.local_size = round_up(r->lowering->layout.local_size, ABI_ALIGNMENT);
+    r->lowering->layout.local_size = roundup(r->lowering->layout.local_size, ABI_ALIGNMENT);
 }
 
 /* A constant with each local variable in it replaced by its address, which makes it an instruction. */

@@ -37,7 +37,7 @@ static double whole_cost(const struct lowering *lowering, Value inst)
     unsigned bytes = lowering->target->vector_bits / 8, lanes = bytes / 4;
     Type type = worked_type(inst);
     if (!ir_is_vector(type))
-        return lanes * 0.6;
+        return lanes * SCALAR_OPERATION;
     unsigned registers = (ir_size(lowering->ir, type) + bytes - 1) / bytes;
     return lanes * registers * UNHIDDEN_LATENCY;
 }

@@ -1,10 +1,11 @@
 /* Whole cache lines of a large output go straight to memory, which saves reading them first. The atomic operation that
  * ends a thread's share of a launch orders these stores. */
+#include "base/cache_line.h"
 #include "compiler/vectorizer/widen.h"
 
 #include <sys/param.h>
 
-enum { CACHE_LINE = 64, NARROWEST_STREAMED = 16 };
+enum { NARROWEST_STREAMED = 16 };
 
 static uint32_t argument_bit(const struct lowering *lowering, Value access)
 {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 enum { PASSES_PER_LOOP = 16, GATHERED_LANE = 2, SCATTERED_LANE = 3, FLOAT_LATENCY = 8, SLOW_OPERATION = 12 };
-#define SCALAR_OPERATION 0.6
 
 double passes_of(const struct node *node)
 {

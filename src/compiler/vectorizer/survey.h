@@ -2,6 +2,8 @@
 #pragma once
 #include "compiler/vectorizer/analysis.h"
 
+#define SCALAR_OPERATION 0.6
+
 /* The loop that takes the most time, with the loops inside it; or the whole kernel, if it has none. */
 struct hot_part {
     const struct loop *loop;
@@ -31,6 +33,9 @@ uint64_t extent_of(const struct lowering *lowering,
 uint64_t row_length(const struct lowering *lowering);
 void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey); /* to a tile of one vector */
 unsigned items_in_flight(const struct lowering *lowering, const struct hot_part *hot);
+
+/* planes.c. Returns whether it changed anything, which makes the analysis stale. */
+bool split_local_records(struct lowering *lowering, const struct analysis *analysis);
 
 /* walks.c. The analysis is stale afterwards. */
 void unroll_walks(struct lowering *lowering, const struct analysis *analysis);

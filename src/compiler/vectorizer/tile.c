@@ -91,6 +91,8 @@ static void choose_vectors(struct lowering *lowering)
     lowering->scalar_because = reason_to_run_alone(&best.analysis);
     if (!lowering->scalar_because && !variant->width && best.survey.scalar_cost < 0.85 * best.survey.vector_cost)
         lowering->scalar_because = "gathers and scatters would cost more than vectors save";
+    if (variant->tuned && !lowering->scalar_because && split_local_records(lowering, &best.analysis))
+        best = try_lanes(lowering, best.lanes);
     lowering->tile = (struct tile){ lowering->scalar_because ? 1 : best.lanes, 1, 1 };
     if (!variant->tuned || lowering->scalar_because)
         return;

@@ -68,6 +68,9 @@ Value fold_atomic(const struct widener *w, Value inst, unsigned copy);
 void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
 
+/* prefetch.c */
+void prefetch_for_next_group(const struct widener *w, Value access);
+
 /* stream.c */
 bool can_stream(const struct widener *w, Value store);
 void stream(const struct widener *w, Value store);

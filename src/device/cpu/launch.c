@@ -1,11 +1,11 @@
 /* A range is cut into a grid of pieces, numbered in row-major order, for the pool to share out. A piece is a
  * work-group or, for code that ignores groups, a tile or a band of rows, of which one call can run many. */
 #include "device/cpu/launch.h"
+#include "base/clock.h"
 #include "core/kernel.h"
 #include "core/ndrange.h"
 #include "core/program.h"
 #include "core/queue.h"
-#include "core/sync.h"
 #include "core/trace.h"
 #include "device/cpu/check/check.h"
 #include "device/cpu/float_state.h"

@@ -1,6 +1,8 @@
 /* Each thread of a job starts on the same contiguous share as in the last such job, so it finds its data in cache.
  * It takes chunks from the front of its share, and then steals the back half of its nearest neighbour's. */
 #include "device/cpu/pool.h"
+#include "base/cache_line.h"
+#include "base/clock.h"
 #include "core/sync.h"
 #include "device/cpu/float_state.h"
 #include "device/cpu/workers.h"

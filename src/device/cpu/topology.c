@@ -1,6 +1,6 @@
 #include "device/cpu/topology.h"
+#include "base/cache_line.h"
 #include "core/log.h"
-#include "core/sync.h"
 #include "device/cpu/cgroup.h"
 
 #include <hwloc.h>

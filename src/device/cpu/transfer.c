@@ -1,7 +1,7 @@
 /* A box is taken as one sequence of bytes, row after row, and cut into equal pieces for the workers. */
 #include "device/cpu/transfer.h"
+#include "base/cache_line.h"
 
-#include "core/sync.h"
 #include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
 

@@ -1,4 +1,6 @@
 #include "device/cpu/workers.h"
+#include "base/cache_line.h"
+#include "base/clock.h"
 #include "core/sync.h"
 #include "core/thread_slot.h"
 #include "device/cpu/topology.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+enum { CACHE_LINE = 64 };
