@@ -80,6 +80,7 @@ struct lowering {
     const struct ir *ir;
     Value item;            /* the kernel as a function of one work-item: see passes/item.h */
     struct tile tile;      /* how it is vectorized */
+    unsigned band_rows;    /* if not zero, tiles run down each column of a band this tall before the next column */
     struct list regions;   /* struct region: its parts between barriers */
     unsigned uniform_size; /* bytes that regions hand on once for the whole group */
     uint32_t streamed;     /* bit i: stores to argument i go around the cache */

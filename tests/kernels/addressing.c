@@ -147,3 +147,27 @@ TWIN_TEST(memory_is_contiguous_along_dimension_one, {
         sum += in[at + k * 3] * in[k * 5 + y];
     out[at] = sum;
 })
+
+/* Tall ranges run in bands, and the last band and the last tile of each are partial here. */
+TEST(matrix_product_covers_a_ragged_range_once)
+{
+    enum { COLUMNS = 301, ROWS = 333, DEPTH = 40, OFFSET = 3 };
+    static cl_uint a[ROWS * DEPTH], b[DEPTH * COLUMNS], c[ROWS * COLUMNS], want[ROWS * COLUMNS];
+    FOR(i, COUNT(a))
+        a[i] = hash(i);
+    FOR(i, COUNT(b))
+        b[i] = hash(~i);
+    for (size_t i = OFFSET * COLUMNS; i < COUNT(want); i++)
+        FOR(k, DEPTH)
+            want[i] += a[i / COLUMNS * DEPTH + k] * b[k * COLUMNS + i % COLUMNS];
+    const char *source = SOURCE(kernel void k(global uint * c, global const uint *a, global const uint *b, int depth) {
+        int x = get_global_id(0), y = get_global_id(1), width = get_global_size(0);
+        uint sum = 0;
+        for (int k = 0; k < depth; k++)
+            sum += a[y * depth + k] * b[k * width + x];
+        c[y * width + x] += sum;
+    });
+    run(t, build(t, source), NDRANGE(.global = { COLUMNS, ROWS - OFFSET }, .offset = { 0, OFFSET }), OUT(c), IN(a),
+        IN(b), VALUE(cl_int, DEPTH));
+    EXPECT_EACH(c, COUNT(c), want[i]);
+}

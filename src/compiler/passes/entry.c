@@ -95,6 +95,28 @@ static Value frame_of(const struct entry *e, const Value id[3])
     return ir_offset(ir, e->private_begin, ir_add(ir, ir_mul(ir, row, e->row_step), column));
 }
 
+static unsigned band_height(const struct lowering *lowering)
+{
+    return lowering->band_rows ? lowering->band_rows : lowering->tile.rows;
+}
+
+/* The tiles of one band that lie below `at`. */
+static void run_column(const struct entry *e, const struct region *region, struct place at)
+{
+    const struct ir *ir = e->ir;
+    unsigned band_rows = e->lowering->band_rows;
+    struct ir_loop y;
+    if (band_rows) {
+        y = ir_for(ir, at.id[1], LLVMBuildNUWAdd(ir->b, at.id[1], inside(e, &at, 1, band_rows), ""),
+                   e->lowering->tile.rows);
+        at.id[1] = y.index;
+    }
+    at.frame = frame_of(e, at.id);
+    run_tile(e, region, at);
+    if (band_rows)
+        ir_end_for(ir, &y);
+}
+
 static void run_box(const struct entry *e, const struct region *region)
 {
     const struct ir *ir = e->ir;
@@ -104,11 +126,9 @@ static void run_box(const struct entry *e, const struct region *region)
         return;
     }
     struct ir_loop z = ir_for(ir, zero, e->size[2], 1);
-    struct ir_loop y = ir_for(ir, zero, e->size[1], e->lowering->tile.rows);
+    struct ir_loop y = ir_for(ir, zero, e->size[1], band_height(e->lowering));
     struct ir_loop x = ir_for(ir, zero, e->size[0], tile_columns(e->lowering->tile));
-    struct place at = { { x.index, y.index, z.index }, .lane = zero };
-    at.frame = frame_of(e, at.id);
-    run_tile(e, region, at);
+    run_column(e, region, (struct place){ { x.index, y.index, z.index }, .lane = zero });
     ir_end_for(ir, &x);
     ir_end_for(ir, &y);
     ir_end_for(ir, &z);
@@ -162,7 +182,7 @@ static void finish_layout(struct lowering *lowering)
     unsigned columns = tile_columns(lowering->tile);
     reserve_private(lowering, 0, columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / columns : 1); /* aligns each frame */
     lowering->layout.tile[axis(lowering, 0)] = columns;
-    lowering->layout.tile[axis(lowering, 1)] = lowering->tile.rows;
+    lowering->layout.tile[axis(lowering, 1)] = band_height(lowering);
     if (lowering->linear && lowering->layout.ignores_groups && columns < lowering->kernel->sub_group_size)
         lowering->layout.tile[0] = lowering->kernel->sub_group_size; /* keeps short rows whole */
 }

@@ -81,6 +81,10 @@ bool is_skipped_when_empty(const struct analysis *a, const struct node *node);
 bool guess_stride(const struct analysis *a, Value inst, int64_t *stride);
 bool is_worth_a_bet(const struct analysis *a, Value inst, enum past past);
 
+/* growth.c */
+int64_t growth_per_pass(const struct analysis *a, const struct loop *loop, Value value);
+int64_t growth_per_group(const struct analysis *a, Value value);
+
 /* A load that carries this metadata reads a value that has this stride; see passes/regions.c. */
 #define STRIDE_METADATA "charcl.stride"
 

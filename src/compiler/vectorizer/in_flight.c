@@ -81,6 +81,19 @@ static struct tile arrange(const struct lowering *lowering, const struct hot_par
     return tile;
 }
 
+/* Tiles below each other read the same strip of a matrix, which the next one then finds in the cache. */
+static unsigned rows_in_a_band(const struct lowering *lowering, const struct hot_part *hot)
+{
+    enum { TALLEST_BAND = 64 };
+    if (!hot->loop || !hot->shares_loads || !lowering->layout.ignores_groups || lowering->linear)
+        return 0;
+    uint64_t across = howmany(extent_of(lowering, 0), tile_columns(lowering->tile)) * extent_of(lowering, 2);
+    unsigned rows = TALLEST_BAND;
+    while (rows > lowering->tile.rows && across * (extent_of(lowering, 1) / rows) < 2 * FEWEST_TILES)
+        rows /= 2;
+    return rows > lowering->tile.rows ? rows : 0;
+}
+
 void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey)
 {
     unsigned copies = copies_wanted(survey, lowering->variant->has_rows);
@@ -92,8 +105,9 @@ void add_vectors_in_flight(struct lowering *lowering, const struct survey *surve
     for (; lowering->tile.vectors > 1; lowering->tile.vectors /= 2) {
         struct analysis analysis = analyse(lowering, lowering->item, WHOLE_TILE);
         if (survey_kernel(&analysis).vector_cost < 1.25 * survey->vector_cost)
-            return;
+            break;
     }
+    lowering->band_rows = rows_in_a_band(lowering, &survey->hot);
 }
 
 /* A long chain of operations on the kernel's own vectors leaves room for other work-items' chains. */

@@ -255,7 +255,7 @@ void widen_load(struct widener *w, Value load)
 {
     struct wide *wide = define_wide(w, load);
     struct shape shape = shape_of(w->analysis, load);
-    prefetch_for_next_group(w, load);
+    prefetch_ahead_of(w, load);
     FOR(copy, rows_of(w, load) * w->tile.vectors) {
         struct access a = access_of(w, load, copy);
         unsigned row = row_of(w, copy);
@@ -294,7 +294,7 @@ void widen_store(struct widener *w, Value store)
         stream(w, store);
     } else {
         report(&first);
-        prefetch_for_next_group(w, store);
+        prefetch_ahead_of(w, store);
         FOR(copy, rows_differ || w->mask[0] ? w->copies : w->tile.vectors) {
             struct access a = access_of(w, store, copy);
             widen_access(&a);

@@ -74,7 +74,7 @@ static bool is_field(const struct analysis *a, Value inst)
 static double lane_cost(const struct analysis *a, Value inst)
 {
     if (is_field(a, inst))
-        return 1;
+        return ir_size(a->ir, ir_access_type(inst)) >= 4 ? 1 : SCATTERED_LANE; /* small ones rarely fill a record */
     bool is_narrow = ir_is_plain_access(inst) && ir_size(a->ir, ir_access_type(inst)) < 4 &&
                      shape_of(a, ir_address(inst)).kind == VARYING; /* no processor gathers those */
     return (ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE) * (is_narrow ? 1.5 : 1);

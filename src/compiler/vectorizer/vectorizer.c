@@ -12,6 +12,15 @@ static bool is_same_for_all(Value function)
     return true;
 }
 
+static bool is_short(Value function)
+{
+    enum { SHORT_REGION = 48 };
+    unsigned size = 0;
+    FOR_ALL_INSTS(inst, function)
+        size++;
+    return size <= SHORT_REGION;
+}
+
 static Value widen_as(const struct lowering *lowering, Value function, enum scope scope, bool *has_bets)
 {
     struct analysis analysis = analyse(lowering, function, scope);
@@ -46,7 +55,9 @@ static void vectorize_region(struct lowering *lowering, struct region *region)
     if (!region->whole_tile || has_bets || !tiles_fit || lowering->remarks)
         region->one_vector = widen_as(lowering, region->function, ONE_VECTOR, &has_bets);
     set_inlining(lowering->ir, region->whole_tile, true);
-    set_inlining(lowering->ir, region->one_vector, !region->whole_tile); /* out of the way of the usual case */
+    /* Out of the way of the usual case, unless a call would cost as much as the code. */
+    set_inlining(lowering->ir, region->one_vector,
+                 !region->whole_tile || (lowering->regions.count > 1 && is_short(region->function)));
 }
 
 void vectorize_regions(struct lowering *lowering)

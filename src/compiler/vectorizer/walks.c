@@ -5,51 +5,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-enum { RUN_BYTES = 16, MOST_UNROLLED = 400 /* instructions */, DEEPEST = 8 };
-
-/* By how much a value grows in each pass, if nothing wraps. This only steers unrolling, so it may be wrong. */
-static int64_t step_of(const struct analysis *a, const struct loop *loop, Value value, unsigned depth);
-
-static int64_t step_of_address(const struct analysis *a, const struct loop *loop, Value gep, unsigned depth)
-{
-    uint64_t step = step_of(a, loop, ir_operand(gep, 0), depth);
-    for (unsigned i = 1; i < ir_operand_count(gep); i++) {
-        int64_t scale;
-        ir_gep_step(a->ir, gep, i, &scale);
-        step += (uint64_t)scale * step_of(a, loop, ir_operand(gep, i), depth);
-    }
-    return step;
-}
-
-static int64_t step_of_phi(const struct analysis *a, Value phi)
-{
-    FOR(i, ir_operand_count(phi)) {
-        Value next = ir_operand(phi, i);
-        int64_t step = 0;
-        if (ir_opcode(next) == LLVMAdd && ir_operand(next, 0) == phi && ir_constant(ir_operand(next, 1), &step))
-            return step;
-        if (ir_opcode(next) == LLVMGetElementPtr && ir_strip_offsets(a->ir, next, &step) == phi)
-            return step;
-    }
-    return 0;
-}
-
-static int64_t step_of(const struct analysis *a, const struct loop *loop, Value value, unsigned depth)
-{
-    if (!depth-- || !LLVMIsAInstruction(value) || !loop_contains(loop, cfg_node_of(&a->cfg, value)))
-        return 0;
-    switch (ir_opcode(value)) {
-    case LLVMPHI:           return step_of_phi(a, value);
-    case LLVMGetElementPtr: return step_of_address(a, loop, value, depth);
-    case LLVMSExt:
-    case LLVMZExt:
-    case LLVMTrunc:         return step_of(a, loop, ir_operand(value, 0), depth);
-    case LLVMOr:
-    case LLVMAdd:
-        return (uint64_t)step_of(a, loop, ir_operand(value, 0), depth) + step_of(a, loop, ir_operand(value, 1), depth);
-    default: return 0;
-    }
-}
+enum { RUN_BYTES = 16, MOST_UNROLLED = 400 /* instructions */ };
 
 static void ask_to_unroll(const struct ir *ir, const struct loop *loop, unsigned count)
 {
@@ -75,7 +31,7 @@ static unsigned passes_for_a_run(const struct analysis *a, const struct loop *lo
         if (!ir_is_plain_access(inst) || !runs_by_lanes(a, inst))
             continue;
         int64_t bytes = ir_size(a->ir, ir_access_type(inst));
-        if (step_of(a, loop, ir_address(inst), DEEPEST) == bytes && RUN_BYTES / bytes > passes)
+        if (growth_per_pass(a, loop, ir_address(inst)) == bytes && RUN_BYTES / bytes > passes)
             passes = RUN_BYTES / bytes;
     }
     while (passes > 1 && passes * size > MOST_UNROLLED)

@@ -69,7 +69,7 @@ void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
 
 /* prefetch.c */
-void prefetch_for_next_group(const struct widener *w, Value access);
+void prefetch_ahead_of(const struct widener *w, Value access);
 
 /* stream.c */
 bool can_stream(const struct widener *w, Value store);
