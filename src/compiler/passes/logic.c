@@ -153,8 +153,7 @@ void fuse_logic(const struct lowering *lowering, Value function)
                 list_cuts(&m, inst);
 
         /* Backwards, so that a gate has lost its users by the time that we come to it. */
-        IR_WALK(Value, inst, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction)
-        {
+        IR_WALK(Value, inst, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction) {
             const struct gate *gate = map_get(&m.gates, inst);
             if (gate && !LLVMGetFirstUse(inst)) {
                 LLVMInstructionEraseFromParent(inst);
