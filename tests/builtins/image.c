@@ -56,17 +56,17 @@ static void expect_component(cl_image_format format, const void *pixel, size_t c
     char source = components_of(format.image_channel_order)[component];
     double want =
         source <= '1' ? source - '0' : channel_value(format.image_channel_data_type, pixel, (source - 't') % 4);
-    double tolerance = 1.5e-7;
-    if ((format.image_channel_order == CL_sRGBA || format.image_channel_order == CL_sBGRA) && component < 3) {
+    bool is_srgb = (format.image_channel_order == CL_sRGBA || format.image_channel_order == CL_sBGRA) && component < 3;
+    if (is_srgb)
         want = want <= 0.04045 ? want / 12.92 : pow((want + 0.055) / 1.055, 2.4);
-        tolerance = 2e-5;
-    }
     if (isnan(want))
         EXPECT(isnan(got));
     else if (want == floor(want))
         EXPECT_THAT(got == want, "read %.10g, not %.10g", got, want);
+    else if (is_srgb)
+        EXPECT_NEAR(got, want, 2e-5 * want);
     else
-        EXPECT_NEAR(got, want, tolerance * fabs(want));
+        EXPECT_THAT(got == (float)want, "read %.10g, not the nearest float to %.10g", got, want);
 }
 
 /* 0, 1 or 2 for a format of floats, ints or uints. */

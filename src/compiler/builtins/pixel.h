@@ -124,9 +124,14 @@ HELPER float4 unpack_float(image_ref image, uint4 words)
     return values;
 }
 
+/*
+ * As exact as a division, since 1/m = 1/(m + 1) + 1/(m(m + 1)) and the first is a power of two.
+ * A plain reciprocal is within the specification, but programs truncate the value times m to get the integer back.
+ */
 HELPER float4 scale_float(image_ref image, float4 values)
 {
-    return has_type(image, NORMALIZED_TYPES(8) | NORMALIZED_TYPES(16)) ? values * (1 / normalized_one(image)) : values;
+    float high = 1 / (normalized_one(image) + 1), low = high / normalized_one(image);
+    return has_type(image, NORMALIZED_TYPES(8) | NORMALIZED_TYPES(16)) ? values * high + values * low : values;
 }
 
 /* `one` is the bits of a missing alpha. A pixel of zeros comes out as the format's border colour. */
