@@ -89,6 +89,7 @@ static void describe_target(void)
         target.cpu = LLVMGetHostCPUName();
         target.features = features;
     }
+    target.decoded_instructions = has_word("znver4 znver5", target.cpu, ' ') ? 4800 : 1200;
     LLVMDisposeMessage(host_features);
 }
 

@@ -11,11 +11,12 @@ struct target {
     bool has_mask_registers;
     bool has_masked_memory; /* masked loads and stores of 32- and 64-bit elements */
     bool has_fma;
-    bool has_fine_rsqrt;        /* the estimate below is good to 14 bits, for denormals too */
-    size_t cache_size;          /* of the last level */
-    const char *rsqrt_estimate; /* an intrinsic on whole vectors of floats, good to 11 bits, or NULL */
-    const char *ternary_logic;  /* an intrinsic for any bitwise function of three vectors, less its width, or NULL */
-    const char *sleef_isa;      /* the suffix of SLEEF's functions on vectors of vector_bits */
+    bool has_fine_rsqrt;           /* the estimate below is good to 14 bits, for denormals too */
+    unsigned decoded_instructions; /* about how many of the IR's a core keeps decoded */
+    size_t cache_size;             /* of the last level */
+    const char *rsqrt_estimate;    /* an intrinsic on whole vectors of floats, good to 11 bits, or NULL */
+    const char *ternary_logic;     /* an intrinsic for any bitwise function of three vectors, less its width, or NULL */
+    const char *sleef_isa;         /* the suffix of SLEEF's functions on vectors of vector_bits */
 };
 
 static inline bool has_masked_access(const struct target *target, size_t element_size)

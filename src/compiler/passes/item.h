@@ -85,6 +85,7 @@ void guard_divisions_in(const struct ir *ir, Value function);
 void expand_for_lanes(struct lowering *lowering);
 void unlock_local_atomics(const struct ir *ir, Value function);
 void fuse_logic(const struct lowering *lowering, Value function);
+void shorten_sums(const struct ir *ir, Value function);
 void widen_masks(const struct ir *ir, Value function);
 
 static inline uint64_t alloca_size(const struct ir *ir, Value alloca)

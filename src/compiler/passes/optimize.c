@@ -83,6 +83,8 @@ void optimize_entry(struct lowering *lowering)
                            : "sroa,early-cse,simplifycfg," COMBINE "," HOIST ",adce");
         if (is_hot && lowering->target->ternary_logic)
             fuse_logic(lowering, function);
+        if (is_hot)
+            shorten_sums(lowering->ir, function);
         if (!lowering->target->has_mask_registers && !lowering->scalar_because)
             widen_masks(lowering->ir, function), run_llvm_on(lowering, function, "adce");
     }

@@ -5,13 +5,13 @@
 #include <sys/param.h>
 
 enum {
-    CODE_BUDGET = 1200,     /* instructions in a tile: about what a core keeps decoded */
     DIVERGENT_BUDGET = 192, /* past this, idle lanes cost more than latency does */
     TINY_KERNEL = 12,
     LONG_CHAIN = 24,
-    TEMPORARIES = 5,   /* registers that all vectors in flight can share */
-    FEWEST_ACROSS = 8, /* tiles in a row of the range: those at its edges tend to lose their bets */
-    FEWEST_TILES = 16, /* in a range, for the threads to share */
+    CROWDED_CHAIN = 600, /* four longer ones than this tend to spill more than they gain */
+    TEMPORARIES = 5,     /* registers that all vectors in flight can share */
+    FEWEST_ACROSS = 8,   /* tiles in a row of the range: those at its edges tend to lose their bets */
+    FEWEST_TILES = 16,   /* in a range, for the threads to share */
 };
 
 uint64_t extent_of(const struct lowering *lowering, unsigned dim)
@@ -56,7 +56,8 @@ static bool copies_fit(const struct lowering *lowering, const struct survey *sur
     uint64_t items = extent_of(lowering, 0) * extent_of(lowering, 1) * extent_of(lowering, 2);
     if (lowering->layout.ignores_groups && items && items < (uint64_t)FEWEST_TILES * copies * lowering->tile.lanes)
         return false;
-    return copies * survey->size <= CODE_BUDGET && (!hot->diverges || copies * hot->size <= DIVERGENT_BUDGET) &&
+    return copies * survey->size <= lowering->target->decoded_instructions &&
+           (!hot->diverges || copies * hot->size <= DIVERGENT_BUDGET) &&
            copies * registers + TEMPORARIES <= lowering->target->vector_registers;
 }
 
@@ -115,6 +116,8 @@ unsigned items_in_flight(const struct lowering *lowering, const struct hot_part 
 {
     if (hot->size < LONG_CHAIN && (!hot->loop || hot->diverges || hot->gathers))
         return 1;
-    unsigned items = 4 * hot->size <= CODE_BUDGET ? 4 : 2 * hot->size <= CODE_BUDGET ? 2 : 1;
+    unsigned items = hot->size <= CROWDED_CHAIN ? 4 : 2;
+    while (items > 1 && items * hot->size > lowering->target->decoded_instructions)
+        items /= 2;
     return steps_within(row_length(lowering) ? row_length(lowering) : items, 1, items);
 }
