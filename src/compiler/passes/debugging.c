@@ -134,8 +134,7 @@ void prepare_debugging(struct lowering *lowering)
 /* Removes all records, and lists the variables that they give a place in memory. */
 static void take_records(const struct ir *ir, Value inst, struct list *variables)
 {
-    IR_WALK(LLVMDbgRecordRef, record, LLVMGetFirstDbgRecord(inst), LLVMGetNextDbgRecord)
-    {
+    IR_WALK(LLVMDbgRecordRef, record, LLVMGetFirstDbgRecord(inst), LLVMGetNextDbgRecord) {
         Value place =
             LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare ? LLVMDbgVariableRecordGetValue(record, 0) : NULL;
         if (LLVMIsAAllocaInst(place)) {
