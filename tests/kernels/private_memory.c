@@ -23,6 +23,19 @@ TWIN_TEST(insertion_sort_diverges_over_an_array, {
         out[i * 8 + k] = best[k];
 })
 
+TWIN_TEST(short_arrays_of_narrow_elements_are_sorted_and_counted_in, {
+    uchar sorted[9];
+    ushort counts[5] = { 0 };
+    for (int k = 0; k < 9; k++) {
+        int at = k;
+        for (; at > 0 && sorted[at - 1] > (uchar)in[i + k]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = in[i + k];
+        counts[at % 5] += k;
+    }
+    out[i] = sorted[4] + 256 * sorted[in[i] % 9] + 65536 * counts[in[i + 1] % 5];
+})
+
 TWIN_TEST(array_is_seen_through_other_types, {
     union {
         uint words[6];

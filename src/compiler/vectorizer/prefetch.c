@@ -1,11 +1,26 @@
-/* Asks early for the lines that a processor would not foresee: those of a loop that takes long steps, and those of a
- * group that covers a patch of an image, which touches a little of more rows than the processor follows. */
+/* Asks early for the lines that a processor would not foresee: those of a loop that takes long steps; those of a
+ * group that covers a patch of an image, which touches a little of more rows than the processor follows; and those of
+ * later tiles, where gathers take so many instructions that the processor cannot look that far ahead. */
 #include "base/cache_line.h"
 #include "compiler/vectorizer/widen.h"
 
 #include <sys/param.h>
 
-enum { FEWEST_ROWS = 8, LONG_STEP = 2048, LINES_AHEAD = 8, MOST_LINES = 16 };
+enum { FEWEST_ROWS = 8, LONG_STEP = 2048, LINES_AHEAD = 8, MOST_LINES = 16, PAST_GATHERS = 1024 };
+
+static bool is_in_buffer(Value address)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == SPACE_GLOBAL;
+}
+
+bool gathers_from_buffers(const struct analysis *a)
+{
+    FOR_ALL_INSTS(inst, a->function)
+        if (ir_opcode(inst) == LLVMLoad && is_in_buffer(ir_address(inst)) &&
+            shape_of(a, ir_address(inst)).kind == VARYING)
+            return true;
+    return false;
+}
 
 static int64_t distance_in_patches(const struct widener *w, Value address)
 {
@@ -33,12 +48,14 @@ void prefetch_ahead_of(const struct widener *w, Value access)
 {
     Value address = ir_address(access);
     struct shape shape = shape_of(w->analysis, address);
-    if (w->analysis->scope != WHOLE_TILE || LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != SPACE_GLOBAL ||
-        shape.kind == VARYING || shape.stride <= 0 || shape.stride > MOST_LINES * CACHE_LINE / tile_columns(w->tile))
+    if (w->analysis->scope != WHOLE_TILE || !is_in_buffer(address) || shape.kind == VARYING || shape.stride <= 0 ||
+        shape.stride > MOST_LINES * CACHE_LINE / tile_columns(w->tile))
         return;
     const struct loop *loop = cfg_node_of(&w->analysis->cfg, access)->loop;
     int64_t lines = howmany(shape.stride * tile_columns(w->tile), CACHE_LINE);
     int64_t distance = loop ? distance_in_loop(w, loop, address, lines) : distance_in_patches(w, address);
+    if (!distance && w->has_gathers && ir_opcode(access) == LLVMLoad)
+        distance = PAST_GATHERS;
     if (!distance)
         return;
     FOR(row, shape.per_row ? w->tile.rows : 1)

@@ -34,8 +34,9 @@ uint64_t row_length(const struct lowering *lowering);
 void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey); /* to a tile of one vector */
 unsigned items_in_flight(const struct lowering *lowering, const struct hot_part *hot);
 
-/* planes.c. Returns whether it changed anything, which makes the analysis stale. */
+/* planes.c and short_arrays.c. Each returns whether it changed anything, which makes the analysis stale. */
 bool split_local_records(struct lowering *lowering, const struct analysis *analysis);
+bool select_from_short_arrays(struct lowering *lowering, const struct analysis *analysis);
 
 /* walks.c. The analysis is stale afterwards. */
 void unroll_walks(struct lowering *lowering, const struct analysis *analysis);

@@ -93,6 +93,8 @@ static void choose_vectors(struct lowering *lowering)
         lowering->scalar_because = "gathers and scatters would cost more than vectors save";
     if (variant->tuned && !lowering->scalar_because && split_local_records(lowering, &best.analysis))
         best = try_lanes(lowering, best.lanes);
+    if (variant->tuned && !lowering->scalar_because && select_from_short_arrays(lowering, &best.analysis))
+        best = try_lanes(lowering, best.lanes);
     lowering->tile = (struct tile){ lowering->scalar_because ? 1 : best.lanes, 1, 1 };
     if (!variant->tuned || lowering->scalar_because)
         return;

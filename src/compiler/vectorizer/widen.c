@@ -240,7 +240,8 @@ Value widen(const struct analysis *a, bool *has_bets)
     bool whole = a->scope == WHOLE_TILE;
     Value function = define_item_function(a->lowering, whole ? "whole_tile" : "one_vector", whole ? ir->i1 : ir->none,
                                           TYPES(whole ? ir->i64 : ir->i32));
-    struct flow f = { { a->lowering, ir, a, a->tile, a->tile.vectors * a->tile.rows, function } };
+    struct flow f = { { a->lowering, ir, a, a->tile, a->tile.vectors * a->tile.rows, function,
+                        gathers_from_buffers(a) } };
     define_parameters(&f);
     declare_places(&f);
     LLVMBuildBr(ir->b, f.places[0].block);

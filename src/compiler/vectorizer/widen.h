@@ -16,6 +16,7 @@ struct widener {
     struct tile tile;
     unsigned copies;
     Value function;
+    bool has_gathers;       /* from buffers */
     struct map values;      /* a scalar value -> struct wide */
     Value mask[MAX_COPIES]; /* the lanes that run the current block; NULL if all do */
     Block give_up;          /* NULL until there is a bet */
@@ -69,6 +70,7 @@ void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
 
 /* prefetch.c */
+bool gathers_from_buffers(const struct analysis *a);
 void prefetch_ahead_of(const struct widener *w, Value access);
 
 /* stream.c */
