@@ -17,7 +17,7 @@ typedef uint64_t abi_u64;
 /* Alignment of the argument block, and of local and private memory: that of the widest type, double16. */
 #define ABI_ALIGNMENT 128
 
-enum { MAX_WORK_GROUP_SIZE = 4096 };
+enum { MAX_WORK_GROUP_SIZE = 4096, MAX_TALLIES = 4 };
 
 /* An NDRange. Dimensions past `dims` have size 1 and offset 0. */
 struct ndrange {
@@ -26,6 +26,12 @@ struct ndrange {
     abi_u64 global_size[3];
     abi_u64 local_size[3]; /* as enqueued; the last group of a dimension may be smaller */
     abi_u64 group_count[3];
+};
+
+/* Takes a thread's additions to the first `size` bytes of a buffer. */
+struct tally {
+    ABI_POINTER(char) sums;
+    abi_u64 size;
 };
 
 /* What one call of a kernel's entry runs: a work-group or, if the code `ignores_groups`, any box of work-items. */
@@ -41,6 +47,7 @@ struct box {
     ABI_POINTER(char) local_end;
     ABI_POINTER(char) private_begin;
     ABI_POINTER(char) private_end;
+    struct tally tallies[MAX_TALLIES];
 
     ABI_POINTER(const void) services; /* a struct kernel_services */
     ABI_POINTER(void) launch;         /* the device's state for this launch, for the services alone */

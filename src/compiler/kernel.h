@@ -46,6 +46,11 @@ struct launch_facts {
     uint32_t compute_units;
 };
 
+/* A buffer that the code only adds to, atomically and without reading the result. */
+struct tallied {
+    uint32_t arg, word_size;
+};
+
 struct code_layout {
     uint32_t tile[2];    /* work-items run in tiles of this many columns and rows; other boxes are slower */
     bool ignores_groups; /* nothing in the kernel can tell how its range is cut into boxes */
@@ -54,6 +59,8 @@ struct code_layout {
     bool is_final;       /* tuning would cost much and gain little */
     uint64_t local_size; /* of the kernel's own local variables; a multiple of ABI_ALIGNMENT */
     uint64_t item_size;  /* private bytes for each work-item */
+    uint32_t tally_count;
+    struct tallied tallied[MAX_TALLIES]; /* what each of the box's tallies stands for */
 
     /* Of checked code, which has at least one object: see check/abi.h. */
     uint32_t checked_objects;

@@ -23,6 +23,7 @@ static const struct {
     { "divisions", guard_divisions },
     { "aliasing", separate_objects },
     { "optimize", optimize_item },
+    { "tallies", use_tallies },
     { "tile", choose_tile },
     { "private", place_private_memory },
     { "regions", cut_at_barriers },

@@ -30,6 +30,7 @@ void resolve_primitives(struct lowering *lowering);
 void guard_divisions(struct lowering *lowering);
 void separate_objects(struct lowering *lowering);
 void optimize_item(struct lowering *lowering);
+void use_tallies(struct lowering *lowering);
 void choose_tile(struct lowering *lowering);
 void place_private_memory(struct lowering *lowering);
 void cut_at_barriers(struct lowering *lowering);

@@ -11,6 +11,7 @@
 #include "device/cpu/float_state.h"
 #include "device/cpu/pool.h"
 #include "device/cpu/services.h"
+#include "device/cpu/tally.h"
 #include "device/cpu/thread.h"
 
 #include <sys/param.h>
@@ -91,20 +92,23 @@ static bool fits_in_memory(const struct plan *plan, uint64_t pieces)
 }
 
 /* Sets all but the box's position. */
-static bool prepare_box(struct box *box, struct launch *launch, const struct code_layout *layout)
+static bool prepare_box(struct box *box, struct launch *launch, const struct code_layout *layout, uint64_t items)
 {
-    size_t local_size = layout->local_size + launch->command->arguments->padded_local_size;
-    size_t private_size = private_size_of(launch, layout);
-    char *arena = NULL;
-    if (local_size + private_size && !(arena = thread_arena(local_size + private_size)))
-        return false;
+    const struct arguments *arguments = launch->command->arguments;
     *box = (struct box){ .range = *launch->facts.range, .services = &services, .launch = launch };
-    if (arena) {
-        box->local_begin = arena;
-        box->local_args = arena + layout->local_size;
-        box->local_end = box->private_begin = arena + local_size;
-        box->private_end = box->private_begin + private_size;
-    }
+    size_t tally_size = tallies_plan(box, layout, arguments, items);
+    size_t local_size = layout->local_size + arguments->padded_local_size;
+    size_t private_size = private_size_of(launch, layout), total = tally_size + local_size + private_size;
+    if (!total)
+        return true;
+    char *arena = thread_arena(total);
+    if (!arena)
+        return false;
+    tallies_open(box, layout, arena);
+    box->local_begin = arena + tally_size;
+    box->local_args = box->local_begin + layout->local_size;
+    box->local_end = box->private_begin = box->local_begin + local_size;
+    box->private_end = box->private_begin + private_size;
     return true;
 }
 
@@ -191,7 +195,7 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
     reselect_if_due(plan);
     const struct kernel_code *code = plan->code;
     struct box box;
-    if (!prepare_box(&box, plan->launch, &code->layout)) {
+    if (!prepare_box(&box, plan->launch, &code->layout, (end - begin) * volume(plan->piece_size))) {
         fail(plan->launch, NO_ARENA);
         return;
     }
@@ -200,6 +204,7 @@ static void run_pieces(void *context, uint64_t begin, uint64_t end)
         check_launch(plan->launch, code, &box);
     else
         (plan->merges_pieces ? run_merged : run_groups)(plan, code->entry, &box, begin, end);
+    tallies_close(&box, &code->layout, plan->launch->command->arguments);
     if (start)
         trace_work("work-items", plan->launch->kernel->name, start);
 }
