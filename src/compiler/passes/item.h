@@ -83,7 +83,7 @@ uint64_t reserve_private(struct lowering *lowering, uint64_t size, unsigned alig
 
 void guard_divisions_in(const struct ir *ir, Value function);
 void expand_for_lanes(struct lowering *lowering);
-void unlock_local_atomics(const struct ir *ir, Value function);
+void avoid_locks(const struct ir *ir, Value function);
 void fuse_logic(const struct lowering *lowering, Value function);
 void shorten_sums(const struct ir *ir, Value function);
 void widen_masks(const struct ir *ir, Value function);

@@ -73,7 +73,7 @@ void optimize_entry(struct lowering *lowering)
     FOR_FUNCTIONS(function, lowering->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        unlock_local_atomics(lowering->ir, function);
+        avoid_locks(lowering->ir, function);
         bool is_hot =
             (lowering->variant->tuned || lowering->layout.is_final) && LLVMGetLinkage(function) == LLVMExternalLinkage;
         run_llvm_on(lowering, function,

@@ -45,7 +45,7 @@ static unsigned copies_wanted(const struct survey *survey, bool has_rows)
     if (hot->streams && !hot->diverges && !has_rows) /* each pass jumps far ahead, so it should take many cache lines */
         return hot->gathers ? MAX_COPIES / 2 : MAX_COPIES;
     if (hot->gathers)
-        return 2;
+        return hot->chases ? 4 : 2;
     return !hot->diverges ? 8 : has_rows ? 4 : 2;
 }
 

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-enum { PASSES_PER_LOOP = 16, GATHERED_LANE = 2, SCATTERED_LANE = 3, FLOAT_LATENCY = 8, SLOW_OPERATION = 12 };
+enum { PASSES_PER_LOOP = 16, GATHERED_LANE = 2, SCATTERED_LANE = 3, SLOW_OPERATION = 12 };
+enum { FLOAT_LATENCY = 8, LOAD_LATENCY = 10 };
 
 double passes_of(const struct node *node)
 {
@@ -92,9 +93,31 @@ static double vector_cost(const struct analysis *a, Value inst)
     return registers ? registers * (is_slow(inst) ? 2 * SLOW_OPERATION : 1) : SCALAR_OPERATION;
 }
 
-/* One work-item at a time, a sum in a loop waits for itself. */
-static double scalar_cost(const struct node *node, Value inst)
+/* A load whose address comes from what it read in the last pass, as in a search or a walk down a tree. */
+static bool chases(const struct analysis *a, const struct node *node, Value inst)
 {
+    enum { LONGEST_SEARCH = 48 };
+    if (ir_opcode(inst) != LLVMLoad || !node->loop || shape_of(a, ir_address(inst)).kind != VARYING)
+        return false;
+    struct list sources = { 0 };
+    list_add(a->ir->arena, &sources, inst);
+    FOR_EACH(Value, source, sources)
+        FOR(i, ir_operand_count(source)) {
+            Value operand = ir_operand(source, i);
+            if (operand == inst)
+                return true;
+            if (sources.count < LONGEST_SEARCH && LLVMIsAInstruction(operand) && !list_has(&sources, operand) &&
+                loop_contains(node->loop, cfg_node_of(&a->cfg, operand)))
+                list_add(a->ir->arena, &sources, operand);
+        }
+    return false;
+}
+
+/* One work-item at a time, a sum in a loop waits for itself, and so does a search. */
+static double scalar_cost(const struct analysis *a, const struct node *node, Value inst)
+{
+    if (chases(a, node, inst))
+        return LOAD_LATENCY;
     bool is_real = ir_is_kind(LLVMTypeOf(inst), LLVMFloatTypeKind) || ir_is_kind(LLVMTypeOf(inst), LLVMDoubleTypeKind);
     if (ir_opcode(inst) == LLVMPHI && node_is_header(node) && is_real)
         return FLOAT_LATENCY / 2.0;
@@ -141,7 +164,8 @@ static void note_load(const struct analysis *a, Value load, struct hot_part *hot
     if (address.kind == VARYING || !address.stride)
         return;
     hot->shares_loads |= !address.per_row && a->tile.rows > 1;
-    hot->streams |= is_contiguous(a, load) && LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(load))) != SPACE_LOCAL;
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(load)));
+    hot->streams |= is_contiguous(a, load) && space != SPACE_LOCAL && space != SPACE_PRIVATE;
 }
 
 static struct hot_part describe_part(const struct analysis *a, const struct loop *loop)
@@ -160,6 +184,7 @@ static struct hot_part describe_part(const struct analysis *a, const struct loop
             by_lanes += runs_by_lanes(a, inst) ? vector_cost(a, inst) : 0;
             if (ir_opcode(inst) == LLVMLoad)
                 note_load(a, inst, &hot);
+            hot.chases |= chases(a, node, inst);
         }
         hot.diverges |= is_inside(loop, node) && leaves_at_random(a, node);
     }
@@ -183,7 +208,7 @@ struct survey survey_kernel(const struct analysis *a)
         double passes = passes_of(node), idling = is_ragged[header] ? 2 : 1; /* half the lanes have left */
         FOR_INSTS(inst, node->block) {
             double cost = passes * idling * vector_cost(a, inst);
-            survey.scalar_cost += passes * a->tile.lanes * scalar_cost(node, inst);
+            survey.scalar_cost += passes * a->tile.lanes * scalar_cost(a, node, inst);
             survey.vector_cost += cost;
             survey.size += is_free(inst) ? 0 : runs_by_lanes(a, inst) ? a->tile.lanes : registers_of(a, inst);
             survey.has_gathers |= runs_by_lanes(a, inst);

@@ -13,6 +13,7 @@ struct hot_part {
     bool shares_loads;  /* the rows of a tile would load the same vectors */
     bool streams;       /* it loads whole vectors from a buffer */
     bool gathers;       /* most of its time goes to work done lane by lane */
+    bool chases;        /* a load waits for itself, from one pass to the next */
 };
 
 struct survey {

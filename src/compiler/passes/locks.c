@@ -1,6 +1,7 @@
-/* One thread runs a whole work-group, so an atomic operation on local memory needs no lock.
+/* One thread runs a whole work-group, so an atomic operation on local memory needs no lock. Nor does one that would
+ * change nothing, as most of a minimum's or a maximum's would not.
  * Takes:  vector code, in which each atomic operation is done lane by lane.
- * Leaves: plain loads and stores for those on local memory. */
+ * Leaves: plain loads and stores for those on local memory, and a look at the word before those others. */
 #include "compiler/passes/item.h"
 
 static Value updated(const struct ir *ir, LLVMAtomicRMWBinOp operation, Value old, Value operand)
@@ -53,7 +54,36 @@ static Value unlock(const struct ir *ir, Value inst, void *context)
     return result;
 }
 
-void unlock_local_atomics(const struct ir *ir, Value function)
+/* A sequentially consistent one is also a fence, which a load is not. */
+static bool often_changes_nothing(Value inst)
+{
+    if (ir_opcode(inst) != LLVMAtomicRMW || LLVMGetOrdering(inst) == LLVMAtomicOrderingSequentiallyConsistent)
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(inst);
+    return operation >= LLVMAtomicRMWBinOpMax && operation <= LLVMAtomicRMWBinOpUMin;
+}
+
+static void look_first(const struct ir *ir, Value inst)
+{
+    Block rest = ir_split_before(ir, inst);
+    Value operands[] = { ir_address(inst), ir_operand(inst, 1) };
+    Value old = ir_load(ir, LLVMTypeOf(inst), operands[0], LLVMGetAlignment(inst));
+    LLVMSetOrdering(old, LLVMAtomicOrderingAcquire);
+    Value new = updated(ir, LLVMGetAtomicRMWBinOp(inst), old, operands[1]);
+    struct ir_if changes = ir_if(ir, ir_compare(ir, LLVMIntNE, new, old), UNLIKELY);
+    ir_else(ir, &changes, ir_copy(ir, inst, operands));
+    old = ir_end_if(ir, &changes, old);
+    LLVMBuildBr(ir->b, rest);
+    ir_replace(inst, old);
+}
+
+void avoid_locks(const struct ir *ir, Value function)
 {
     ir_rewrite(ir, function, unlock, NULL);
+    struct list extremes = { 0 };
+    FOR_ALL_INSTS(inst, function)
+        if (often_changes_nothing(inst))
+            list_add(ir->arena, &extremes, inst);
+    FOR_EACH(Value, inst, extremes)
+        look_first(ir, inst);
 }
