@@ -46,7 +46,9 @@ static unsigned copies_wanted(const struct survey *survey, bool has_rows)
         return hot->gathers ? MAX_COPIES / 2 : MAX_COPIES;
     if (hot->gathers)
         return hot->chases ? 4 : 2;
-    return !hot->diverges ? 8 : has_rows ? 4 : 2;
+    if (hot->diverges)
+        return has_rows ? 4 : 2;
+    return hot->has_gathers ? 4 : 8; /* each lane that gathers keeps a line of its own in the cache */
 }
 
 static bool copies_fit(const struct lowering *lowering, const struct survey *survey, unsigned copies)

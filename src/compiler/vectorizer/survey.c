@@ -188,6 +188,7 @@ static struct hot_part describe_part(const struct analysis *a, const struct loop
         }
         hot.diverges |= is_inside(loop, node) && leaves_at_random(a, node);
     }
+    hot.has_gathers = by_lanes > 0;
     hot.gathers = 2 * by_lanes > cost;
     return hot;
 }

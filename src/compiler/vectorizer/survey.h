@@ -12,7 +12,8 @@ struct hot_part {
     bool diverges;      /* lanes leave it at different times, for reasons that no bet covers */
     bool shares_loads;  /* the rows of a tile would load the same vectors */
     bool streams;       /* it loads whole vectors from a buffer */
-    bool gathers;       /* most of its time goes to work done lane by lane */
+    bool has_gathers;   /* or anything else that runs lane by lane */
+    bool gathers;       /* most of its time goes to those */
     bool chases;        /* a load waits for itself, from one pass to the next */
 };
 
