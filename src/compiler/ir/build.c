@@ -181,6 +181,15 @@ Value ir_shuffle(const struct ir *ir, Value x, Value y, const int *picks, unsign
     return LLVMBuildShuffleVector(ir->b, x, y ? y : LLVMGetPoison(LLVMTypeOf(x)), LLVMConstVector(mask, count), "");
 }
 
+/* The code generator makes one instruction of this. */
+Value ir_permute(const struct ir *ir, Value x, Value picks)
+{
+    Value result = x;
+    FOR(i, LLVMGetVectorSize(LLVMTypeOf(x)))
+        result = ir_with_part(ir, result, i, LLVMBuildExtractElement(ir->b, x, ir_part(ir, picks, i), ""));
+    return result;
+}
+
 Value ir_slice(const struct ir *ir, Value vector, unsigned first, unsigned count)
 {
     Value none = LLVMGetPoison(LLVMTypeOf(vector));

@@ -70,6 +70,7 @@ Value ir_advance(const struct ir *ir, Value x, int64_t amount); /* an integer or
 /* Vectors */
 Value ir_splat(const struct ir *ir, Value scalar, unsigned lanes);
 Value ir_shuffle(const struct ir *ir, Value x, Value y, const int *picks, unsigned count); /* y may be NULL; -1: any */
+Value ir_permute(const struct ir *ir, Value x, Value picks); /* by a vector of lanes that is no constant */
 Value ir_slice(const struct ir *ir, Value vector, unsigned first, unsigned count);
 Value ir_concat(const struct ir *ir, const Value *vectors, unsigned count); /* a power of two of them */
 Value ir_mask_bits(const struct ir *ir, Value mask);                        /* an integer with a bit for each lane */

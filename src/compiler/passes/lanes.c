@@ -120,13 +120,9 @@ static Value barrier(const struct lanes *l)
     return NULL;
 }
 
-/* The code generator makes one variable permutation of this. */
 static Value shuffle(const struct lanes *l)
 {
-    Value x = frozen(l, l->x), sources = wrapped(l, frozen(l, l->second)), result = x;
-    FOR(i, l->count)
-        result = ir_with_part(l->ir, result, i, extract(l, x, ir_part(l->ir, sources, i)));
-    return result;
+    return ir_permute(l->ir, frozen(l, l->x), wrapped(l, frozen(l, l->second)));
 }
 
 static Value broadcast(const struct lanes *l)

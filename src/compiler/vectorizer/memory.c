@@ -227,15 +227,24 @@ static Value affine(const struct access *a, Value mask)
     return either_way(a, all_lanes(a->w, mask), contiguous, NULL, has_masked_form(a) ? contiguous : compactly, mask);
 }
 
+static Value butterfly(const struct access *a, Value mask)
+{
+    struct butterfly found = find_butterfly(a->w, a->inst, a->copy);
+    struct ir_if branch = ir_if(a->ir, found.holds, LIKELY);
+    ir_else(a->ir, &branch, access_butterfly(a->w, a->inst, a->copy, mask, found));
+    return ir_end_if(a->ir, &branch, compactly(a, mask));
+}
+
 static Value widen_access(const struct access *a)
 {
     Value mask = a->w->mask[a->copy];
     if (a->w->lowering->has_wide_vectors)
         return repeat_as_it_is(a->w, a->inst, a->copy);
+    bool flips = has_masked_form(a) && !LLVMGetVolatile(a->inst) && may_be_butterfly(a->w, a->inst);
     if (a->shape.kind == VARYING)
-        return scattered(a, mask);
+        return flips ? butterfly(a, mask) : scattered(a, mask);
     Value valid = valid_of(a->w, a->address, row_of(a->w, a->copy));
-    return valid ? either_way(a, valid, affine, mask, compactly, mask) : affine(a, mask);
+    return valid ? either_way(a, valid, affine, mask, flips ? butterfly : compactly, mask) : affine(a, mask);
 }
 
 static void report(const struct access *a)

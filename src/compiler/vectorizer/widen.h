@@ -69,6 +69,14 @@ Value fold_atomic(const struct widener *w, Value inst, unsigned copy);
 void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
 
+/* butterfly.c. For elements that the target can load and store under a mask. */
+struct butterfly {
+    Value holds, first, order;
+};
+bool may_be_butterfly(const struct widener *w, Value access);
+struct butterfly find_butterfly(const struct widener *w, Value access, unsigned copy);
+Value access_butterfly(const struct widener *w, Value access, unsigned copy, Value mask, struct butterfly butterfly);
+
 /* prefetch.c */
 bool gathers_from_buffers(const struct analysis *a);
 void prefetch_ahead_of(const struct widener *w, Value access);
