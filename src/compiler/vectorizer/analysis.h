@@ -72,6 +72,9 @@ static inline bool is_converged(const struct analysis *a, const struct node *nod
     return !a->plans[node->index].waiting.count;
 }
 
+/* tables.c. Zero unless the instruction loads from a table that is small enough to permute. */
+unsigned vectors_in_table(const struct analysis *a, Value inst);
+
 /* linearize.c */
 void plan_jumps(struct analysis *a, const struct node *node, enum past past);
 unsigned next_node(const struct analysis *a, const struct node *from, struct node *const *targets, unsigned count);

@@ -84,11 +84,11 @@ static struct tile arrange(const struct lowering *lowering, const struct hot_par
     return tile;
 }
 
-/* Tiles below each other read the same strip of a matrix, which the next one then finds in the cache. */
+/* Tiles below each other reach the same strip of a matrix, which the next one then finds in the cache. */
 static unsigned rows_in_a_band(const struct lowering *lowering, const struct hot_part *hot)
 {
     enum { TALLEST_BAND = 64 };
-    if (!hot->loop || !hot->shares_loads || !lowering->layout.ignores_groups || lowering->linear)
+    if (!(hot->loop ? hot->shares_loads : hot->transposes) || !lowering->layout.ignores_groups || lowering->linear)
         return 0;
     uint64_t across = howmany(extent_of(lowering, 0), tile_columns(lowering->tile)) * extent_of(lowering, 2);
     unsigned rows = TALLEST_BAND;

@@ -235,6 +235,19 @@ static Value butterfly(const struct access *a, Value mask)
     return ir_end_if(a->ir, &branch, compactly(a, mask));
 }
 
+static Value from_table(const struct access *a, Value mask)
+{
+    (void)mask;
+    return look_up(a->w, a->inst, a->copy);
+}
+
+static Value varying(const struct access *a, Value mask)
+{
+    if (vectors_in_table(a->w->analysis, a->inst))
+        return either_way(a, table_is_readable(a->w, a->inst, mask), from_table, mask, compactly, mask);
+    return scattered(a, mask);
+}
+
 static Value widen_access(const struct access *a)
 {
     Value mask = a->w->mask[a->copy];
@@ -242,7 +255,7 @@ static Value widen_access(const struct access *a)
         return repeat_as_it_is(a->w, a->inst, a->copy);
     bool flips = has_masked_form(a) && !LLVMGetVolatile(a->inst) && may_be_butterfly(a->w, a->inst);
     if (a->shape.kind == VARYING)
-        return flips ? butterfly(a, mask) : scattered(a, mask);
+        return flips ? butterfly(a, mask) : varying(a, mask);
     Value valid = valid_of(a->w, a->address, row_of(a->w, a->copy));
     return valid ? either_way(a, valid, affine, mask, flips ? butterfly : compactly, mask) : affine(a, mask);
 }
@@ -250,7 +263,7 @@ static Value widen_access(const struct access *a)
 static void report(const struct access *a)
 {
     const char *what = is_store(a) ? "scatter" : "gather";
-    if (a->w->analysis->scope != ONE_VECTOR)
+    if (a->w->analysis->scope != ONE_VECTOR || vectors_in_table(a->w->analysis, a->inst))
         return;
     if (a->shape.kind == VARYING)
         remark(a->w->lowering, a->inst, "%s: neighbouring work-items' addresses follow no stride", what);

@@ -17,7 +17,7 @@ bool gathers_from_buffers(const struct analysis *a)
 {
     FOR_ALL_INSTS(inst, a->function)
         if (ir_opcode(inst) == LLVMLoad && is_in_buffer(ir_address(inst)) &&
-            shape_of(a, ir_address(inst)).kind == VARYING)
+            shape_of(a, ir_address(inst)).kind == VARYING && !vectors_in_table(a, inst))
             return true;
     return false;
 }

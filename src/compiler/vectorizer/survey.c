@@ -54,7 +54,7 @@ static bool is_contiguous(const struct analysis *a, Value access)
 bool runs_by_lanes(const struct analysis *a, Value inst)
 {
     if (ir_is_plain_access(inst))
-        return !is_contiguous(a, inst);
+        return !is_contiguous(a, inst) && !vectors_in_table(a, inst);
     return ir_has_effect(inst) && !ir_calls(inst, BARRIER_NAME) && !ir_calls(inst, LANES_PREFIX) &&
            ir_opcode(inst) != LLVMFence && !is_foldable_atomic(a, inst);
 }
@@ -89,7 +89,7 @@ static double vector_cost(const struct analysis *a, Value inst)
         return registers_of(a, inst);
     if (runs_by_lanes(a, inst))
         return a->tile.lanes * lane_cost(a, inst);
-    unsigned registers = registers_of(a, inst);
+    unsigned registers = registers_of(a, inst) + 3 * vectors_in_table(a, inst);
     return registers ? registers * (is_slow(inst) ? 2 * SLOW_OPERATION : 1) : SCALAR_OPERATION;
 }
 
@@ -168,6 +168,12 @@ static void note_load(const struct analysis *a, Value load, struct hot_part *hot
     hot->streams |= is_contiguous(a, load) && space != SPACE_LOCAL && space != SPACE_PRIVATE;
 }
 
+static bool transposes(const struct analysis *a, Value inst)
+{
+    struct shape address = ir_is_plain_access(inst) ? shape_of(a, ir_address(inst)) : (struct shape){ VARYING };
+    return address.kind != VARYING && address.per_row && !is_field(a, inst);
+}
+
 static struct hot_part describe_part(const struct analysis *a, const struct loop *loop)
 {
     struct hot_part hot = { loop };
@@ -184,6 +190,7 @@ static struct hot_part describe_part(const struct analysis *a, const struct loop
             by_lanes += runs_by_lanes(a, inst) ? vector_cost(a, inst) : 0;
             if (ir_opcode(inst) == LLVMLoad)
                 note_load(a, inst, &hot);
+            hot.transposes |= transposes(a, inst);
             hot.chases |= chases(a, node, inst);
         }
         hot.diverges |= is_inside(loop, node) && leaves_at_random(a, node);

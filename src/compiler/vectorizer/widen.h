@@ -77,6 +77,10 @@ bool may_be_butterfly(const struct widener *w, Value access);
 struct butterfly find_butterfly(const struct widener *w, Value access, unsigned copy);
 Value access_butterfly(const struct widener *w, Value access, unsigned copy, Value mask, struct butterfly butterfly);
 
+/* tables.c. For a load that vectors_in_table accepts. */
+Value table_is_readable(const struct widener *w, Value load, Value mask);
+Value look_up(const struct widener *w, Value load, unsigned copy);
+
 /* prefetch.c */
 bool gathers_from_buffers(const struct analysis *a);
 void prefetch_ahead_of(const struct widener *w, Value access);
