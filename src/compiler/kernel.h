@@ -52,7 +52,7 @@ struct tallied {
 };
 
 struct code_layout {
-    uint32_t tile[2];    /* work-items run in tiles of this many columns and rows; other boxes are slower */
+    uint32_t tile[3];    /* work-items run in tiles of this size; other boxes are slower */
     bool ignores_groups; /* nothing in the kernel can tell how its range is cut into boxes */
     bool keeps_items;    /* private memory is needed for all work-items of a box at once, not for one tile */
     bool is_draft;       /* made quickly, for a small launch */
@@ -77,9 +77,9 @@ struct kernel_code {
 /* The private memory that running a box of this size needs. */
 static inline size_t code_private_size(const struct code_layout *layout, const uint32_t size[3])
 {
-    size_t columns = layout->tile[0], rows = layout->tile[1];
-    if (!layout->keeps_items)
-        return layout->item_size * columns * rows;
-    size_t width = (size[0] + columns - 1) / columns * columns, height = (size[1] + rows - 1) / rows * rows;
-    return layout->item_size * width * height * size[2];
+    size_t bytes = layout->item_size;
+    for (int d = 0; d < 3; d++)
+        bytes *=
+            layout->keeps_items ? (size[d] + layout->tile[d] - 1) / layout->tile[d] * layout->tile[d] : layout->tile[d];
+    return bytes;
 }

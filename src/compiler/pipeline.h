@@ -80,6 +80,7 @@ struct lowering {
     const struct ir *ir;
     Value item;            /* the kernel as a function of one work-item: see passes/item.h */
     struct tile tile;      /* how it is vectorized */
+    unsigned lane_axis;    /* the range's dimension that lanes run along; it and dimension 0 have swapped roles */
     unsigned band_rows;    /* if not zero, tiles run down each column of a band this tall before the next column */
     struct list regions;   /* struct region: its parts between barriers */
     unsigned uniform_size; /* bytes that regions hand on once for the whole group */
@@ -91,7 +92,6 @@ struct lowering {
     bool has_wide_vectors;       /* of its own, which it keeps: a tile is then several work-items with one lane each */
     bool uses_sub_groups;
     bool linear;          /* lanes follow linear local ids, not rows */
-    bool swaps_axes;      /* lanes run along dimension 1, and rows along dimension 0 */
     bool private_escapes; /* a pointer to private memory may be kept in memory */
 };
 

@@ -171,3 +171,27 @@ TEST(matrix_product_covers_a_ragged_range_once)
         IN(b), VALUE(cl_int, DEPTH));
     EXPECT_EACH(c, COUNT(c), want[i]);
 }
+
+TEST(a_volume_stored_with_its_last_dimension_first_is_covered_once)
+{
+    enum { X = 10, Y = 12, Z = 300, OFFSET = 2 };
+    static cl_uint in[X * Y * Z], out[COUNT(in)];
+    const char *source = "kernel void k(global uint *out, global const uint *in) {"
+                         "    int at = (get_global_id(0) * 12 + get_global_id(1)) * 300 + get_global_id(2);"
+                         "    uint recent[20];"
+                         "    for (int k = 0; k < 20; k++) recent[k] = in[at] + k;"
+                         "    WAIT;"
+                         "    out[at] += recent[in[at - 1] % 20] + in[at - 2];"
+                         "}";
+    const char *options[] = { "-cl-std=CL3.0 -DWAIT=", "-cl-std=CL3.0 -DWAIT=barrier(CLK_GLOBAL_MEM_FENCE)" };
+    FOR(i, COUNT(in))
+        in[i] = hash(i);
+    FOR(o, COUNT(options)) {
+        memset(out, 0, sizeof out);
+        trying("%s", options[o]);
+        run(t, build_with(t, source, options[o]),
+            NDRANGE(.global = { X, Y, Z - OFFSET }, .local = { 10, 3, 21 }, .offset = { 0, 0, OFFSET }), OUT(out),
+            IN(in));
+        EXPECT_EACH(out, COUNT(out), i % Z < OFFSET ? 0 : in[i] + in[i - 1] % 20 + in[i - 2]);
+    }
+}

@@ -183,6 +183,7 @@ static void finish_layout(struct lowering *lowering)
     reserve_private(lowering, 0, columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / columns : 1); /* aligns each frame */
     lowering->layout.tile[axis(lowering, 0)] = columns;
     lowering->layout.tile[axis(lowering, 1)] = band_height(lowering);
+    lowering->layout.tile[axis(lowering, 2)] = 1;
     if (lowering->linear && lowering->layout.ignores_groups && columns < lowering->kernel->sub_group_size)
         lowering->layout.tile[0] = lowering->kernel->sub_group_size; /* keeps short rows whole */
 }

@@ -59,17 +59,17 @@ Value define_item_function(const struct lowering *lowering, const char *name, Ty
     return function;
 }
 
-void swap_axes(struct lowering *lowering)
+void swap_axes(struct lowering *lowering, unsigned dim)
 {
     ir_at_start(lowering->ir, LLVMGetEntryBasicBlock(lowering->item));
     for (unsigned first = ITEM_X; first <= ITEM_GLOBAL_X; first += 3) {
-        Value x = LLVMGetParam(lowering->item, first), y = LLVMGetParam(lowering->item, first + 1);
+        Value x = LLVMGetParam(lowering->item, first), y = LLVMGetParam(lowering->item, first + dim);
         Value spare = LLVMBuildFreeze(lowering->ir->b, LLVMGetPoison(LLVMTypeOf(x)), "");
         LLVMReplaceAllUsesWith(x, spare);
         LLVMReplaceAllUsesWith(y, x);
         ir_replace(spare, y);
     }
-    lowering->swaps_axes = !lowering->swaps_axes;
+    lowering->lane_axis ^= dim;
     describe_ids(lowering, lowering->item);
 }
 

@@ -61,13 +61,13 @@ bool known_box_field(const struct lowering *lowering, size_t offset, uint64_t *v
 Value box_field(const struct lowering *lowering, Value box, Type type, size_t offset);
 bool loads_box_field(const struct lowering *lowering, Value value, size_t offset);
 
-/* Makes the item function's x stand for dimension 1 and its y for dimension 0, or undoes that. */
-void swap_axes(struct lowering *lowering);
+/* Makes the item function's x stand for dimension `dim`, and its y or z for dimension 0; or undoes that. */
+void swap_axes(struct lowering *lowering, unsigned dim);
 
 /* The range's dimension that x (0), y (1) or z (2) stands for, and the other way round. */
 static inline unsigned axis(const struct lowering *lowering, unsigned dim)
 {
-    return dim < 2 ? dim ^ lowering->swaps_axes : dim;
+    return dim == lowering->lane_axis ? 0 : dim ? dim : lowering->lane_axis;
 }
 
 /* The box's size along x, y or z; zero if the variant does not know it. */

@@ -25,7 +25,7 @@ bool gathers_from_buffers(const struct analysis *a)
 static int64_t distance_in_patches(const struct widener *w, Value address)
 {
     const struct lowering *lowering = w->lowering;
-    bool has_patches = !lowering->layout.ignores_groups && !lowering->swaps_axes && !lowering->linear &&
+    bool has_patches = !lowering->layout.ignores_groups && !lowering->lane_axis && !lowering->linear &&
                        known_box_size(lowering, 1) >= FEWEST_ROWS;
     int64_t step = has_patches ? growth_per_group(w->analysis, address) : 0;
     return step > 0 && step < INT32_MAX ? roundup(CACHE_LINE, step) : 0;

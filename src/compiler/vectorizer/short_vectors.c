@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-enum { TRANSPOSED_COMPONENT = 6, SPILLED = 2 };
+enum { TRANSPOSED_COMPONENT = 6, SPILLED = 2, MANY_COMPONENTS = 16 };
 #define UNHIDDEN_LATENCY 1.2
 
 static Type worked_type(Value inst)
@@ -29,7 +29,9 @@ static double widened_cost(const struct lowering *lowering, Value inst)
         return MAX(registers, ir_part_count(type)) *
                (2 * registers >= lowering->target->vector_registers ? SPILLED : 1);
     Value root = ir_root(lowering->ir, ir_address(inst));
-    return root && ir_opcode(root) == LLVMAlloca ? ir_part_count(type) : registers * TRANSPOSED_COMPONENT;
+    if (root && ir_opcode(root) == LLVMAlloca)
+        return ir_part_count(type);
+    return registers * TRANSPOSED_COMPONENT + (ir_part_count(type) > registers ? 2 * ir_part_count(type) : 0);
 }
 
 static double whole_cost(const struct lowering *lowering, Value inst)
@@ -46,7 +48,8 @@ static bool has_wide_vectors(const struct lowering *lowering, Block block)
 {
     FOR_INSTS(inst, block) {
         Type type = worked_type(inst);
-        if (ir_is_vector(type) && 2 * 8 * ir_size(lowering->ir, type) >= lowering->target->vector_bits)
+        if (ir_is_vector(type) && (ir_part_count(type) >= MANY_COMPONENTS ||
+                                   2 * 8 * ir_size(lowering->ir, type) >= lowering->target->vector_bits))
             return true;
     }
     return false;

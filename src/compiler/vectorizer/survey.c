@@ -93,11 +93,13 @@ static double vector_cost(const struct analysis *a, Value inst)
     return registers ? registers * (is_slow(inst) ? 2 * SLOW_OPERATION : 1) : SCALAR_OPERATION;
 }
 
-/* A load whose address comes from what it read in the last pass, as in a search or a walk down a tree. */
+/* A load whose address comes from what it read in the last pass, as in a search or a walk down a tree.
+ * Loops with more branches, such as those that keep a stack, leave too many lanes idle to gain from vectors. */
 static bool chases(const struct analysis *a, const struct node *node, Value inst)
 {
-    enum { LONGEST_SEARCH = 48 };
-    if (ir_opcode(inst) != LLVMLoad || !node->loop || shape_of(a, ir_address(inst)).kind != VARYING)
+    enum { MOST_BLOCKS = 2, LONGEST_SEARCH = 48 };
+    if (ir_opcode(inst) != LLVMLoad || !node->loop || node->loop->end - node->loop->header->index > MOST_BLOCKS ||
+        shape_of(a, ir_address(inst)).kind != VARYING)
         return false;
     struct list sources = { 0 };
     list_add(a->ir->arena, &sources, inst);

@@ -61,7 +61,7 @@ static bool is_clearly_cheaper(const struct trial *x, const struct trial *y)
     return x->survey.vector_cost / x->lanes < 0.8 * y->survey.vector_cost / y->lanes;
 }
 
-/* Gathers may go away with fewer lanes, as for `id % 8`, or with lanes along dimension 1. */
+/* Gathers may go away with fewer lanes, as for `id % 8`, or with lanes along another dimension. */
 static struct trial find_lanes(struct lowering *lowering)
 {
     struct trial best = try_lanes(lowering, widest_lanes(lowering));
@@ -71,15 +71,17 @@ static struct trial find_lanes(struct lowering *lowering)
         struct trial narrower = try_lanes(lowering, lanes);
         best = is_clearly_cheaper(&narrower, &best) ? narrower : best;
     }
-    bool is_tall =
-        lowering->layout.ignores_groups ? lowering->variant->has_rows : extent_of(lowering, 1) >= NARROWEST_VECTOR;
-    if (lowering->linear || !is_tall)
-        return best;
-    swap_axes(lowering);
-    struct trial swapped = try_lanes(lowering, widest_lanes(lowering));
-    if (is_clearly_cheaper(&swapped, &best))
-        return swapped;
-    swap_axes(lowering);
+    for (unsigned dim = 1; dim < 3 && !lowering->linear; dim++) {
+        bool is_long = dim == 1 && lowering->layout.ignores_groups ? lowering->variant->has_rows
+                                                                   : extent_of(lowering, dim) >= NARROWEST_VECTOR;
+        if (!is_long)
+            continue;
+        swap_axes(lowering, dim);
+        struct trial swapped = try_lanes(lowering, widest_lanes(lowering));
+        if (is_clearly_cheaper(&swapped, &best))
+            return swapped;
+        swap_axes(lowering, dim);
+    }
     return best;
 }
 

@@ -20,7 +20,7 @@
 #define TINY_TIME MICROSECONDS(1)
 #define NO_ARENA "there is not enough memory for a kernel's private and local variables"
 
-enum { MAX_BOX_ITEMS = 1 << 29, BANDS_PER_UNIT = 16, TINY_ITEMS = 256 };
+enum { MAX_BOX_ITEMS = 1 << 29, BANDS_PER_UNIT = 16, TILES_DEEP = 8, TINY_ITEMS = 256 };
 
 static const struct kernel_services services = {
 #define X(result, name, ...) .name = service_##name,
@@ -62,13 +62,15 @@ static void cut_range(struct plan *plan, cl_uint compute_units)
     }
     /* Rows shorter than a tile may share vectors, and then this many of them fill whole ones. */
     uint64_t rows = size[0] < tile[0] ? tile[0] * tile[1] : tile[1], bands = count_pieces(size[1], rows);
-    bool whole_rows = bands * size[2] >= BANDS_PER_UNIT * compute_units && size[0] < MAX_BOX_ITEMS / rows;
+    /* Where lanes run across planes, memory does too. */
+    uint64_t planes = tile[2] > 1 ? MIN(TILES_DEEP * tile[2], size[2]) : 1, slabs = count_pieces(size[2], planes);
+    bool whole_rows = bands * slabs >= BANDS_PER_UNIT * compute_units && size[0] < MAX_BOX_ITEMS / (rows * planes);
     plan->piece_size[0] = whole_rows ? size[0] : tile[0];
     plan->piece_size[1] = rows;
-    plan->piece_size[2] = 1;
+    plan->piece_size[2] = planes;
     plan->piece_count[0] = count_pieces(size[0], plan->piece_size[0]);
     plan->piece_count[1] = bands;
-    plan->piece_count[2] = size[2];
+    plan->piece_count[2] = slabs;
 }
 
 static void fail(struct launch *launch, const char *message)
@@ -180,7 +182,7 @@ static void reselect_if_due(struct plan *plan)
     plan->time_reported += spent;
     program_time_spent(plan->launch->kernel, spent);
     const struct kernel_code *code = program_select_code(plan->launch->kernel, &plan->launch->facts);
-    if (!code || (plan->merges_pieces && !can_merge(code)))
+    if (!code || (plan->merges_pieces && (!can_merge(code) || code->layout.tile[2] > plan->piece_size[2])))
         return;
     plan->code = code;
     if (code->wants_timing)
