@@ -63,7 +63,7 @@ static struct sum sum_at(const struct map *depths, Value root)
 static struct term take_earliest(struct sum *sum)
 {
     struct term *earliest = sum->terms;
-    FOR(i, sum->count)
+    for (unsigned i = 1; i < sum->count; i++)
         earliest = sum->terms[i].depth < earliest->depth ? &sum->terms[i] : earliest;
     struct term taken = *earliest;
     *earliest = sum->terms[--sum->count];
