@@ -3,6 +3,7 @@
 #include "core/thread_slot.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
@@ -10,6 +11,7 @@ enum {
     STACK_FOR_KERNELS = 3 << 19, /* generated code may spill about 1 MiB */
     ARENA_STEP = 1 << 21,        /* pages cost nothing until they are touched */
     LARGE_ARENA = 1 << 26,       /* not kept for a kernel that needs far less */
+    MARGIN = 1 << 13,
 };
 
 struct thread {
@@ -69,19 +71,30 @@ bool device_accepts_help(cl_device_id device)
     return thread && position > thread->stack_begin + STACK_FOR_KERNELS && position < thread->stack_end;
 }
 
+static bool map_arena(struct thread *thread, size_t size)
+{
+    char *arena = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (arena == MAP_FAILED)
+        return false;
+    madvise(arena, ARENA_STEP, MADV_NOHUGEPAGE); /* most kernels touch only a few pages */
+    thread->arena = memset(arena, 0, MARGIN);
+    thread->arena_size = size;
+    return true;
+}
+
+/* A masked access takes hundreds of cycles if an idle lane points to a page that is absent, as those of a scan's
+ * `scratch[id - distance]` would. So the pages at both ends are touched. */
 char *thread_arena(size_t size)
 {
     struct thread *thread = this_thread();
     if (!thread)
         return NULL;
-    if (size < thread->arena_size && (thread->arena_size < LARGE_ARENA || size > thread->arena_size / 16))
-        return thread->arena;
-    unmap_arena(thread);
-    size = roundup(size + 1, ARENA_STEP);
-    char *arena = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (arena == MAP_FAILED)
-        return NULL;
-    madvise(arena, ARENA_STEP, MADV_NOHUGEPAGE); /* most kernels touch only a few pages */
-    thread->arena_size = size;
-    return thread->arena = arena;
+    size_t last = MARGIN + size;
+    if (last >= thread->arena_size || (thread->arena_size >= LARGE_ARENA && last <= thread->arena_size / 16)) {
+        unmap_arena(thread);
+        if (!map_arena(thread, roundup(last + 1, ARENA_STEP)))
+            return NULL;
+    }
+    thread->arena[last] = 0;
+    return thread->arena + MARGIN;
 }
