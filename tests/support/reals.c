@@ -85,7 +85,7 @@ static long double magnitude(const struct real_type *type, uint64_t index)
     uint64_t choice = scramble(index);
     long double unit = ldexpl(scramble(choice), -64);
     int any = (int)(choice >> 40), range = 2 * type->max_exponent + type->digits;
-    switch (choice % 8) {
+    switch (choice % 9) {
     case 0:
     case 1:  return ldexpl(1 + unit, type->max_exponent - 1 - any % range);
     case 2:
@@ -93,6 +93,7 @@ static long double magnitude(const struct real_type *type, uint64_t index)
     case 4:  return ldexpl(1 + unit, any % 64 - 24);
     case 5:  return unit * (type->max_exponent + type->digits) * 1.1L;
     case 6:  return 1 + ldexpl(unit - 0.5L, -(any % type->digits));
+    case 7:  return (int)(choice >> 8 & 255) + ldexpl(unit - 0.5L, -(any % type->digits)); /* beside a pole or a zero */
     default: return rintl(ldexpl(unit, any % 32)) * (choice & 8 ? M_PI_2l : 0.5L);
     }
 }

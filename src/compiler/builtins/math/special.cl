@@ -65,6 +65,9 @@ BUILTIN real tgamma(real x)
 #if IS_FLOAT
     if (UNLIKELY(x < -30)) /* SLEEF loses bits as it nears the denormals */
         result = (float)tgamma((double)x);
+#else
+    if (UNLIKELY(x < -160)) /* likewise; Legendre's duplication formula halves the argument */
+        result = SLEEF_1(tgamma, u10, x / 2) * SLEEF_1(tgamma, u10, (x + 1) / 2) * (M_2_SQRTPI / 4) * exp2(x);
 #endif
     return result == 0 ? COPYSIGN(result, REAL(gamma_sign(x))) : result; /* SLEEF drops the sign when it underflows */
 }
