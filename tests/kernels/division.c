@@ -1,3 +1,4 @@
+#include "support/reals.h"
 #include "support/test.h"
 
 TEST(bad_divisors_leave_other_lanes_and_components_correct)
@@ -50,6 +51,40 @@ TEST(division_by_an_argument_is_exact_and_survives_zero)
             trying("%d / %d", x[i], by);
             cl_int want[] = { x[i] / by, x[i] % by, (cl_uint)x[i] / by, (cl_uint)x[i] % by };
             EXPECT_BYTES(out[i], want, sizeof want);
+        }
+    }
+}
+
+/* Dividends of every length, and many on either side of a multiple, where an estimated quotient goes wrong. */
+static cl_ulong dividend_for(cl_ulong divisor, size_t i)
+{
+    cl_ulong any = i % 16 ? scramble(i) >> hash(i) % 64 : CL_ULONG_MAX >> i / 16 % 2;
+    return i % 3 ? any - any % divisor + i % 5 - 2 : any + i / 32 % 2;
+}
+
+TEST(division_of_64_bits_is_exact)
+{
+    enum { N = 4096 };
+    const char *source = "kernel void k(global ulong4 *out, global const ulong *xs, global const ulong *ys) {"
+                         "    size_t i = get_global_id(0);"
+                         "    ulong x = xs[i], y = BY;"
+                         "    out[i] = (ulong4)(x / y, x % y, (long)x / (long)y, (long)x % (long)y);"
+                         "}";
+    const cl_ulong constants[] = { 0 /* none */, 3, 1000003, 0x100000001, 0xffffffff00000001, -10, 1UL << 63 };
+    static cl_ulong x[N], y[N], out[N][4];
+    FOR(c, COUNT(constants)) {
+        FOR(i, N) {
+            cl_ulong any = (scramble(~i) | 1UL << 63) >> hash(~i) % 64;
+            y[i] = constants[c] ? constants[c] : i % 7 ? any : -any;
+            x[i] = dividend_for(y[i], i);
+        }
+        const char *options = constants[c] ? text(t, "-DBY=%luUL", constants[c]) : "-DBY=ys[i]";
+        run(t, build_with(t, source, options), RANGE(N), OUT(out), IN(x), IN(y));
+        FOR(i, N) {
+            trying("%lu / %lu", x[i], y[i]);
+            cl_long a = x[i], b = y[i];
+            if (a != CL_LONG_MIN || b != -1)
+                EXPECT_BYTES(out[i], ((cl_ulong[]){ x[i] / y[i], x[i] % y[i], a / b, a % b }), sizeof out[i]);
         }
     }
 }

@@ -84,20 +84,6 @@ static Value widen_call(const struct widener *w, Value call, unsigned copy)
     return ir_call(w->ir, declare_like(w, callee, name, result, args, count), args, count);
 }
 
-/* No CPU divides vectors of integers, but a float with room for every bit gives the exact quotient. */
-static Value divide_as_floats(const struct widener *w, LLVMOpcode opcode, Value x, Value y)
-{
-    const struct ir *ir = w->ir;
-    Type type = LLVMTypeOf(x);
-    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem, is_narrow = ir_bits(ir_scalar_type(type)) <= 16;
-    Type real = wide_type(w, (is_narrow ? LLVMFloatTypeInContext : LLVMDoubleTypeInContext)(ir->context));
-    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    Value ratio = LLVMBuildFDiv(ir->b, LLVMBuildCast(ir->b, to_real, x, real, ""),
-                                LLVMBuildCast(ir->b, to_real, y, real, ""), "");
-    Value quotient = LLVMBuildCast(ir->b, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
-    return opcode == LLVMSDiv || opcode == LLVMUDiv ? quotient : ir_sub(ir, x, ir_mul(ir, quotient, y));
-}
-
 static Value widen_address(const struct widener *w, Value gep, unsigned copy)
 {
     unsigned count = ir_operand_count(gep);
@@ -143,13 +129,10 @@ static Value vector_operation(const struct widener *w, Value inst, unsigned copy
     case LLVMSDiv:
     case LLVMUDiv:
     case LLVMSRem:
-    case LLVMURem:
-        if (!LLVMIsAConstant(ir_operand(inst, 1)) && ir_bits(LLVMTypeOf(inst)) <= 32)
-            return divide_as_floats(w, opcode, X(0), X(1));
-        break;
-    case LLVMZExt:   opcode = LLVMGetNNeg(inst) ? LLVMSExt : opcode; break;
-    case LLVMUIToFP: opcode = LLVMGetNNeg(inst) ? LLVMSIToFP : opcode; break;
-    default:         break;
+    case LLVMURem:           return widen_division(w, inst, copy);
+    case LLVMZExt:           opcode = LLVMGetNNeg(inst) ? LLVMSExt : opcode; break;
+    case LLVMUIToFP:         opcode = LLVMGetNNeg(inst) ? LLVMSIToFP : opcode; break;
+    default:                 break;
     }
     if (ir_operand_count(inst) == 1)
         return LLVMBuildCast(ir->b, opcode, X(0), wide_type(w, LLVMTypeOf(inst)), "");

@@ -54,6 +54,9 @@ static inline Value row_is_active(const struct widener *w, unsigned row)
 /* operations.c */
 void widen_operation(struct widener *w, Value inst);
 
+/* divide.c. For quotients and remainders of integers. */
+Value widen_division(const struct widener *w, Value inst, unsigned copy);
+
 /* by_lanes.c. Each returns the results, if there are any. A NULL mask means all lanes. */
 Value run_by_lanes(struct widener *w, Value inst, unsigned copy, Value mask, bool unrolled);
 Value widen_by_lanes(struct widener *w, Value inst, unsigned copy);
