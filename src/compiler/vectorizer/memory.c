@@ -1,6 +1,8 @@
 /* Widens loads and stores, by the shape of the address. An idle lane must touch nothing that it could not. */
 #include "compiler/vectorizer/widen.h"
 
+enum { WORD = 4 }; /* the narrowest element that processors gather */
+
 /* One vector's share of a load or a store. */
 struct access {
     struct widener *w;
@@ -118,15 +120,14 @@ static Value unrolled(const struct access *a, Value mask, bool affine)
 
 static bool has_gather(const struct access *a)
 {
-    return has_masked_form(a) && a->size >= 4 && (!is_store(a) || a->w->lowering->target->has_mask_registers);
+    return has_masked_form(a) && a->size >= WORD && (!is_store(a) || a->w->lowering->target->has_mask_registers);
 }
 
 /* Or scatter. */
-static Value gather(const struct access *a, Value mask)
+static Value gather(const struct access *a, Type element, Value addresses, Value mask)
 {
     const struct ir *ir = a->ir;
-    Value addresses = vector_of(a->w, a->address, a->copy);
-    Type type = wide_type(a->w, a->type);
+    Type type = wide_type(a->w, element);
     mask = mask ? mask : ir_const(wide_type(a->w, ir->i1), true);
     if (is_store(a))
         return tagged(a, ir_intrinsic(ir, "llvm.masked.scatter", TYPES(type, LLVMTypeOf(addresses)),
@@ -135,11 +136,33 @@ static Value gather(const struct access *a, Value mask)
                                   VALUES(addresses, mask, LLVMConstNull(type))));
 }
 
+static bool can_gather_from_words(const struct access *a)
+{
+    return !is_store(a) && is_element(a) && a->size < WORD && !LLVMGetVolatile(a->inst) &&
+           has_masked_access(a->w->lowering->target, WORD) && a->w->tile.lanes > 1;
+}
+
+/* No processor gathers bytes or shorts. So take a word that holds the element, and reaches into no other page. */
+static Value gather_from_words(const struct access *a, Value mask)
+{
+    const struct ir *ir = a->ir;
+    Value addresses = vector_of(a->w, a->address, a->copy);
+    Type words = wide_type(a->w, ir->i32), longs = wide_type(a->w, ir->i64);
+    Value before = ir_and(ir, ir_reinterpret(ir, addresses, longs), ir_const(longs, WORD - 1));
+    before = ir_intrinsic(ir, "llvm.umin", TYPES(longs), VALUES(before, ir_const(longs, WORD - a->size)));
+    Value bits = gather(a, ir->i32, ir_offset(ir, addresses, ir_sub(ir, ir_const(longs, 0), before)), mask);
+    bits = ir_lshr(ir, bits, ir_mul(ir, ir_zext(ir, before, words), ir_const(words, 8)));
+    Type narrow = wide_type(a->w, LLVMIntTypeInContext(ir->context, 8 * a->size));
+    return ir_reinterpret(ir, ir_zext(ir, bits, narrow), wide_type(a->w, a->type));
+}
+
 /* For any addresses, in little code. */
 static Value compactly(const struct access *a, Value mask)
 {
     if (has_gather(a))
-        return gather(a, mask);
+        return gather(a, a->type, vector_of(a->w, a->address, a->copy), mask);
+    if (can_gather_from_words(a))
+        return gather_from_words(a, mask);
     return run_by_lanes(a->w, a->inst, a->copy, mask, false);
 }
 
@@ -154,7 +177,7 @@ static Value either_way(const struct access *a, Value condition, access_method *
 static Value scattered(const struct access *a, Value mask)
 {
     bool is_tuned = a->w->lowering->variant->tuned;
-    if (is_record(a) || (is_tuned && (!mask || (!is_store(a) && (a->size < 4 || !has_masked_form(a))))))
+    if (is_record(a) || (is_tuned && (!mask || (!is_store(a) && (a->size < WORD || !has_masked_form(a))))))
         return unrolled(a, mask, false);
     if (is_tuned && !has_gather(a))
         return either_way(a, all_lanes(a->w, mask), scattered, NULL, compactly, mask);
