@@ -28,10 +28,14 @@ static unsigned passes_for_a_run(const struct analysis *a, const struct loop *lo
     unsigned passes = 1, size = 0;
     FOR_INSTS(inst, loop->header->block) {
         size++;
-        if (!ir_is_plain_access(inst) || !runs_by_lanes(a, inst))
+        if (!ir_is_plain_access(inst))
             continue;
+        int64_t growth = growth_per_pass(a, loop, ir_address(inst));
+        /* Lanes would start their left-over passes at different places, which makes this one a gather too. */
+        if (!runs_by_lanes(a, inst) && growth && a->plans[loop->header->index].diverges)
+            return 1;
         int64_t bytes = ir_size(a->ir, ir_access_type(inst));
-        if (growth_per_pass(a, loop, ir_address(inst)) == bytes && RUN_BYTES / bytes > passes)
+        if (runs_by_lanes(a, inst) && growth == bytes && RUN_BYTES / bytes > passes)
             passes = RUN_BYTES / bytes;
     }
     while (passes > 1 && passes * size > MOST_UNROLLED)
@@ -49,7 +53,10 @@ void unroll_walks(struct lowering *lowering, const struct analysis *a)
             ask_to_unroll(a->ir, node->loop, passes);
         has_walks |= passes > 1;
     }
-    if (has_walks)
-        run_llvm_on(lowering, lowering->item,
-                    "loop-unroll<O2;no-partial;no-peeling;no-upperbound>,instcombine<no-verify-fixpoint>,simplifycfg");
+    if (!has_walks)
+        return;
+    run_llvm_on(
+        lowering, lowering->item,
+        "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>,instcombine<no-verify-fixpoint>,simplifycfg");
+    expand_for_lanes(lowering); /* the unroller leaves hints */
 }
