@@ -13,6 +13,30 @@ TEST(each_increment_gets_its_own_ticket)
     EXPECT_EACH(taken, ITEMS, 1);
 }
 
+TEST(lanes_that_share_a_local_counter_all_count)
+{
+    enum { BINS = 5 };
+    cl_uint counts[2 * BINS] = { 0 }, want[2 * BINS] = { 0 };
+    const char *source = SOURCE(kernel void k(global uint * counts) {
+        local uint even[5], odd[5];
+        uint i = get_global_id(0), l = get_local_id(0);
+        if (l < 5)
+            even[l] = odd[l] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        atomic_inc(&even[i * i % 5]);
+        atomic_add(i % 3 ? &odd[i % 5] : &even[i / 3 % 5], i);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (l < 5)
+            atomic_add(&counts[l], even[l]), atomic_add(&counts[5 + l], odd[l]);
+    });
+    run(t, build(t, source), GROUPED(ITEMS, GROUP), INOUT(counts));
+    FOR(i, ITEMS) {
+        want[i * i % BINS]++;
+        want[i % 3 ? BINS + i % BINS : i / 3 % BINS] += i;
+    }
+    EXPECT_EACH(counts, COUNT(want), want[i]);
+}
+
 TEST(legacy_atomics_heed_sign_and_width)
 {
     cl_int out[8] = { [4] = -1 };

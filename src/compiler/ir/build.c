@@ -167,6 +167,17 @@ Value ir_advance(const struct ir *ir, Value x, int64_t amount)
     return holds_pointers(type) ? ir_offset(ir, x, ir_i64(ir, amount)) : ir_add(ir, x, ir_const(type, amount));
 }
 
+Value ir_hide(const struct ir *ir, Value x)
+{
+    static const char in_place[] = "=r,0";
+    Type type = LLVMTypeOf(x), signature = LLVMFunctionType(type, &type, 1, false);
+    Value nothing =
+        LLVMGetInlineAsm(signature, "", 0, in_place, strlen(in_place), false, false, LLVMInlineAsmDialectATT, false);
+    Value hidden = LLVMBuildCall2(ir->b, signature, nothing, &x, 1, "");
+    ir_add_attribute(ir, hidden, LLVMAttributeFunctionIndex, "memory", 0);
+    return hidden;
+}
+
 Value ir_splat(const struct ir *ir, Value scalar, unsigned lanes)
 {
     Value first = ir_with_part(ir, LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), lanes)), 0, scalar);

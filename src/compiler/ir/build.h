@@ -66,6 +66,7 @@ Value ir_zext(const struct ir *ir, Value x, Type type);         /* or truncates 
 Value ir_sext(const struct ir *ir, Value x, Type type);         /* or truncates */
 Value ir_reinterpret(const struct ir *ir, Value x, Type type);  /* the same bits; pointers too */
 Value ir_advance(const struct ir *ir, Value x, int64_t amount); /* an integer or, in bytes, a pointer */
+Value ir_hide(const struct ir *ir, Value x);                    /* the same, in a register, but opaque to LLVM */
 
 /* Vectors */
 Value ir_splat(const struct ir *ir, Value scalar, unsigned lanes);

@@ -33,13 +33,31 @@ static bool is_local(const struct ir *ir, Value pointer)
     return LLVMGetPointerAddressSpace(LLVMTypeOf(root ? root : pointer)) == SPACE_LOCAL;
 }
 
+static bool comes_from_a_lane(Value value)
+{
+    if (LLVMIsAGetElementPtrInst(value) || LLVMIsACastInst(value))
+        FOR(i, ir_operand_count(value))
+            if (comes_from_a_lane(ir_operand(value, i)))
+                return true;
+    return LLVMIsAExtractElementInst(value);
+}
+
+/* Zen 4 forwards a store to a load that names the same registers, even if a move from a vector has changed one, and
+ * then takes 30 cycles to recover. It notices an integer instruction, so end the address with one. */
+static Value through_integer_unit(const struct ir *ir, Value pointer)
+{
+    if (LLVMIsAExtractElementInst(pointer))
+        pointer = ir_offset(ir, pointer, ir_hide(ir, ir_i64(ir, 0)));
+    return comes_from_a_lane(pointer) ? ir_hide(ir, pointer) : pointer;
+}
+
 static Value unlock(const struct ir *ir, Value inst, void *context)
 {
     (void)context;
     LLVMOpcode opcode = ir_opcode(inst);
     if ((opcode != LLVMAtomicRMW && opcode != LLVMAtomicCmpXchg) || !is_local(ir, ir_address(inst)))
         return NULL;
-    Value pointer = ir_address(inst), operand = ir_operand(inst, 1);
+    Value pointer = through_integer_unit(ir, ir_address(inst)), operand = ir_operand(inst, 1);
     Value old = ir_load(ir, LLVMTypeOf(operand), pointer, LLVMGetAlignment(inst)), result = old, new;
     if (opcode == LLVMAtomicRMW) {
         new = updated(ir, LLVMGetAtomicRMWBinOp(inst), old, operand);
