@@ -31,8 +31,10 @@ static unsigned passes_for_a_run(const struct analysis *a, const struct loop *lo
         if (!ir_is_plain_access(inst))
             continue;
         int64_t growth = growth_per_pass(a, loop, ir_address(inst));
+        if (!growth)
+            continue;
         /* Lanes would start their left-over passes at different places, which makes this one a gather too. */
-        if (!runs_by_lanes(a, inst) && growth && a->plans[loop->header->index].diverges)
+        if (!runs_by_lanes(a, inst) && a->plans[loop->header->index].diverges)
             return 1;
         int64_t bytes = ir_size(a->ir, ir_access_type(inst));
         if (runs_by_lanes(a, inst) && growth == bytes && RUN_BYTES / bytes > passes)
