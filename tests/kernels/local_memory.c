@@ -88,3 +88,30 @@ TEST(records_keep_their_order_for_every_other_way_to_reach_them)
         EXPECT_EACH(copy, ITEMS, field(i, reads[r].index));
     }
 }
+
+/* Tuned code prefetches such patches, past the buffer's end too. */
+TEST(patches_of_a_matrix_larger_than_the_cache_are_read_whole)
+{
+    enum { ROWS = 2304, COLUMNS = 4096 };
+    static cl_uint matrix[ROWS * COLUMNS], sums[ROWS], want[ROWS];
+    FOR(i, COUNT(matrix)) {
+        matrix[i] = hash(i);
+        want[i / COLUMNS] += matrix[i] * (i % COLUMNS < COLUMNS / 2 ? 2 : 1);
+    }
+    const char *source = SOURCE(kernel void k(global const uint *matrix, global uint *sums) {
+        local uint patch[32][32];
+        int l = get_local_id(0), top = get_group_id(0) * 32;
+        uint sum = 0;
+        for (int left = 0; left < 4096; left += 32) {
+            for (int row = 0; row < 32; row++)
+                patch[row][l] = matrix[(top + row) * 4096 + left + l];
+            barrier(CLK_LOCAL_MEM_FENCE);
+            for (int column = 0; column < 32; column++)
+                sum += patch[l][column] + (left < 2048 ? matrix[(top + l) * 4096 + left + column] : 0);
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        sums[top + l] = sum;
+    });
+    run(t, build(t, source), GROUPED(ROWS, 32), INOUT(matrix), INOUT(sums));
+    EXPECT_EACH(sums, ROWS, want[i]);
+}

@@ -277,6 +277,12 @@ void ir_mark(const struct ir *ir, Value inst, const char *kind)
     ir_set_metadata(ir, inst, kind, LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, NULL, 0)));
 }
 
+void ir_mark_with(const struct ir *ir, Value inst, const char *kind, Value constant)
+{
+    LLVMMetadataRef content = LLVMValueAsMetadata(constant);
+    ir_set_metadata(ir, inst, kind, LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &content, 1)));
+}
+
 void ir_copy_aliasing(const struct ir *ir, Value to, Value from)
 {
     ir_set_metadata(ir, to, "alias.scope", ir_metadata(ir, from, "alias.scope"));

@@ -117,5 +117,6 @@ LLVMAttributeRef ir_attribute(Value function, LLVMAttributeIndex index, const ch
 Value ir_metadata(const struct ir *ir, Value inst, const char *kind);
 void ir_set_metadata(const struct ir *ir, Value inst, const char *kind, Value node); /* NULL removes it */
 void ir_mark(const struct ir *ir, Value inst, const char *kind);                     /* with an empty node */
+void ir_mark_with(const struct ir *ir, Value inst, const char *kind, Value constant);
 void ir_copy_aliasing(const struct ir *ir, Value to, Value from);
 void ir_drop_poison_flags(Value inst);

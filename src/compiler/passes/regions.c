@@ -66,11 +66,8 @@ static Value restore(const struct copier *p, Value value)
     if (LLVMTypeOf(value) == ir->i1)
         return ir_not(ir, ir_equals(ir, load, 0));
     struct shape shape = shape_of(&p->c->analysis, value);
-    if (home == FRAME && shape.kind == AFFINE && !p->c->tracks_items) {
-        LLVMMetadataRef stride = LLVMValueAsMetadata(ir_i64(ir, shape.stride));
-        ir_set_metadata(ir, load, STRIDE_METADATA,
-                        LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &stride, 1)));
-    }
+    if (home == FRAME && shape.kind == AFFINE && !p->c->tracks_items)
+        ir_mark_with(ir, load, STRIDE_METADATA, ir_i64(ir, shape.stride));
     return load;
 }
 

@@ -97,8 +97,15 @@ bool has_vector_form(Value inst);
 /* values.c: whether it is an operation that a processor's addressing modes do for nothing. */
 bool is_address_step(Value value);
 
-/* stream.c: a bit for each large argument that the kernel writes and never reads. */
+/* stream.c: a bit for the argument that an access reaches, and one for each large one that is written and never read.
+ */
+uint32_t argument_bit(const struct lowering *lowering, Value access);
 uint32_t streamed_outputs(const struct lowering *lowering);
+
+/* prefetch.c: notes in this metadata how many bytes ahead a load should ask, while the loops around barriers are whole.
+ */
+#define AHEAD_METADATA "charcl.ahead"
+void plan_prefetches_across_barriers(const struct analysis *a);
 
 /* atomics.c: whether one atomic operation can stand for those of all lanes. */
 bool is_foldable_atomic(const struct analysis *a, Value inst);

@@ -188,6 +188,7 @@ static void load_record(const struct ir *ir, struct record r, Value address, str
 {
     Value whole = ir_load(ir, r.type, address, 1);
     ir_copy_aliasing(ir, whole, r.fields[0]->inst);
+    ir_set_metadata(ir, whole, AHEAD_METADATA, ir_metadata(ir, r.fields[0]->inst, AHEAD_METADATA));
     unsigned bits = 8 * r.fields[0]->size, unit_bits = ir_bits(r.unit);
     FOR(i, r.count) {
         Value field = r.type == r.unit ? whole : ir_part(ir, whole, i * bits / unit_bits);

@@ -46,11 +46,13 @@ static uint64_t growth_of_operation(struct walk walk, Value inst, unsigned depth
     int64_t constant;
     switch (ir_opcode(inst)) {
     case LLVMOr:
-    case LLVMAdd: return first + growth(walk, second, depth);
-    case LLVMSub: return first - growth(walk, second, depth);
-    case LLVMMul: return ir_constant(second, &constant) ? first * constant : 0;
-    case LLVMShl: return ir_constant(second, &constant) ? first << (constant & 63) : 0;
-    default:      return 0;
+    case LLVMAdd:  return first + growth(walk, second, depth);
+    case LLVMSub:  return first - growth(walk, second, depth);
+    case LLVMMul:  return ir_constant(second, &constant) ? first * constant : 0;
+    case LLVMShl:  return ir_constant(second, &constant) ? first << (constant & 63) : 0;
+    case LLVMAShr:
+    case LLVMLShr: return ir_constant(second, &constant) ? (int64_t)first >> (constant & 63) : 0;
+    default:       return 0;
     }
 }
 

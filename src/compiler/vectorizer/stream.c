@@ -7,7 +7,7 @@
 
 enum { NARROWEST_STREAMED = 16 };
 
-static uint32_t argument_bit(const struct lowering *lowering, Value access)
+uint32_t argument_bit(const struct lowering *lowering, Value access)
 {
     Value root = ir_root(lowering->ir, ir_address(access));
     int arg = root ? loaded_argument(lowering, root) : -1;
@@ -47,13 +47,12 @@ void stream(const struct widener *w, Value store)
 {
     const struct ir *ir = w->ir;
     unsigned alignment = MIN(ir_size(ir, ir_access_type(store)) * w->tile.lanes, CACHE_LINE);
-    LLVMMetadataRef yes = LLVMValueAsMetadata(ir_i32(ir, 1));
-    Value hint = LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &yes, 1));
     FOR(row, w->tile.rows) {
         Value start = ir_reinterpret(ir, base_of(w, ir_address(store), row), ir->i64);
         struct ir_if aligned = ir_if(ir, ir_equals(ir, ir_and(ir, start, ir_i64(ir, CACHE_LINE - 1)), 0), LIKELY);
         FOR(v, w->tile.vectors)
-            ir_set_metadata(ir, store_vector(w, store, row * w->tile.vectors + v, alignment), "nontemporal", hint);
+            ir_mark_with(ir, store_vector(w, store, row * w->tile.vectors + v, alignment), "nontemporal",
+                         ir_i32(ir, 1));
         ir_else(ir, &aligned, NULL);
         FOR(v, w->tile.vectors) /* volatile, or LLVM merges the two */
             LLVMSetVolatile(store_vector(w, store, row * w->tile.vectors + v, 1), true);

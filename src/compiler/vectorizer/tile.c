@@ -104,6 +104,7 @@ static void choose_vectors(struct lowering *lowering)
         lowering->tile = (struct tile){ best.lanes, variant->vectors, lowering->linear ? 1 : variant->rows };
     else
         add_vectors_in_flight(lowering, &best.survey);
+    plan_prefetches_across_barriers(&best.analysis);
     unroll_walks(lowering, &best.analysis);
 }
 
