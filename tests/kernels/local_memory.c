@@ -112,6 +112,6 @@ TEST(patches_of_a_matrix_larger_than_the_cache_are_read_whole)
         }
         sums[top + l] = sum;
     });
-    run(t, build(t, source), GROUPED(ROWS, 32), INOUT(matrix), INOUT(sums));
+    run(t, build(t, source), GROUPED(ROWS, 32), IN(matrix), INOUT(sums));
     EXPECT_EACH(sums, ROWS, want[i]);
 }

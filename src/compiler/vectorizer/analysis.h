@@ -97,13 +97,11 @@ bool has_vector_form(Value inst);
 /* values.c: whether it is an operation that a processor's addressing modes do for nothing. */
 bool is_address_step(Value value);
 
-/* stream.c: a bit for the argument that an access reaches, and one for each large one that is written and never read.
- */
+/* stream.c. Sets of arguments, with a bit for each. */
 uint32_t argument_bit(const struct lowering *lowering, Value access);
-uint32_t streamed_outputs(const struct lowering *lowering);
+uint32_t streamed_outputs(const struct lowering *lowering); /* large, written, and never read */
 
-/* prefetch.c: notes in this metadata how many bytes ahead a load should ask, while the loops around barriers are whole.
- */
+/* prefetch.c. Regions cut the loops around barriers, so loads first note in this metadata how far ahead to ask. */
 #define AHEAD_METADATA "charcl.ahead"
 void plan_prefetches_across_barriers(const struct analysis *a);
 

@@ -33,11 +33,12 @@ static unsigned passes_for_a_run(const struct analysis *a, const struct loop *lo
         int64_t growth = growth_per_pass(a, loop, ir_address(inst));
         if (!growth)
             continue;
+        bool by_lanes = runs_by_lanes(a, inst);
         /* Lanes would start their left-over passes at different places, which makes this one a gather too. */
-        if (!runs_by_lanes(a, inst) && a->plans[loop->header->index].diverges)
+        if (!by_lanes && a->plans[loop->header->index].diverges)
             return 1;
         int64_t bytes = ir_size(a->ir, ir_access_type(inst));
-        if (runs_by_lanes(a, inst) && growth == bytes && RUN_BYTES / bytes > passes)
+        if (by_lanes && growth == bytes && RUN_BYTES / bytes > passes)
             passes = RUN_BYTES / bytes;
     }
     while (passes > 1 && passes * size > MOST_UNROLLED)
