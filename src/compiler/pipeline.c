@@ -14,6 +14,7 @@ static const struct {
     { "marks", mark_for_checks },
     { "printf", lower_printf },
     { "fast-math", use_fast_math },
+    { "spaces", fold_space_casts },
     { "builtins", link_builtins },
     { "retarget", retarget },
     { "inline", make_item_function },

@@ -59,6 +59,17 @@ TEST(generic_pointers_know_their_address_space)
     EXPECT_EACH(spaces, ITEMS, want[i % 6]);
 }
 
+TEST(a_pointer_from_elsewhere_keeps_the_space_that_its_type_names)
+{
+    cl_ulong words[2] = { 4096, 8192 };
+    const char *source = SOURCE(kernel void k(global ulong * words) {
+        words[0] = (ulong)to_local((local int *)words[0]) + 1;
+        words[1] = (ulong)to_private((private int *)words[1]) + 1;
+    });
+    run(t, build_with(t, source, "-cl-std=CL2.0"), RANGE(1), INOUT(words));
+    EXPECT_EACH(words, 2, 4096 * (i + 1) + 1);
+}
+
 TEST(the_clock_advances_while_a_kernel_works)
 {
     cl_ulong times[3] = { 0 };

@@ -21,6 +21,7 @@ void prepare_debugging(struct lowering *lowering);
 void mark_for_checks(struct lowering *lowering);
 void lower_printf(struct lowering *lowering);
 void use_fast_math(struct lowering *lowering);
+void fold_space_casts(struct lowering *lowering);
 void link_builtins(struct lowering *lowering);
 void retarget(struct lowering *lowering);
 void make_item_function(struct lowering *lowering);
