@@ -12,7 +12,7 @@ endfunction()
 
 add_fuzzer(printf device/cpu/printf.c)
 
-set(arena compiler/ir/containers.c ../tests/fuzz/no_llvm.c)
+set(arena compiler/support/containers.c ../tests/fuzz/no_llvm.c)
 add_fuzzer(options compiler/frontend/options.c ${arena})
 add_fuzzer(container compiler/store/container.c ${arena})
 add_fuzzer(cache_entry compiler/store/build_entry.c compiler/store/interface.c compiler/store/record.c

@@ -1,6 +1,6 @@
 #include "compiler/builtins/library.h"
 #include "compiler/builtins/pack.h"
-#include "compiler/embed.h"
+#include "compiler/support/embed.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>

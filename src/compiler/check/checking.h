@@ -2,7 +2,7 @@
  * the device (abi.h), with the help of origins.c and sites.c. */
 #pragma once
 #include "compiler/check/abi.h"
-#include "compiler/passes/item.h"
+#include "compiler/lower/item.h"
 
 /* Calls that stand between the two passes. */
 #define ARGUMENT_MARK "charcl.check.argument" /* pointer (pointer, i32 object) */

@@ -88,7 +88,7 @@ static void demand_alignment(const struct ir *ir, Value access)
 
 void mark_for_checks(struct lowering *lowering)
 {
-    if (!lowering->variant->checked)
+    if (!lowering->recipe->checked)
         return;
     const struct ir *ir = lowering->ir;
     struct checking *c = lowering->checking = NEW(ir->arena, struct checking, 1);

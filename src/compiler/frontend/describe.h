@@ -1,5 +1,5 @@
 #pragma once
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 #include "compiler/store/interface.h"
 
 /* Describes the kernels of a whole program's portable IR. Fails, with a log, if one of them cannot be compiled. */

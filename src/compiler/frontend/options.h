@@ -1,6 +1,6 @@
 /* Build options, as applications spell them. */
 #pragma once
-#include "compiler/ir/containers.h"
+#include "compiler/support/containers.h"
 
 enum option_stage { FOR_COMPILER = 1, FOR_LINKER = 2 };
 

@@ -1,6 +1,6 @@
 /* Portable IR is what a program binary holds: Clang's unoptimized output for spir64, with no built-in linked yet. */
 #pragma once
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 
 /* Named metadata that marks a module built with -g. */
 #define DEBUGGED_METADATA "charcl.debugged"

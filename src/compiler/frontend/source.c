@@ -1,8 +1,8 @@
 #include "compiler/frontend/source.h"
 #include "base/setting.h"
-#include "compiler/embed.h"
+#include "compiler/support/embed.h"
 #include "compiler/frontend/clang.h"
-#include "compiler/ir/ir.h"
+#include "compiler/support/ir.h"
 #include "compiler/language.h"
 
 /* Folders that exist only in memory. */

@@ -1,7 +1,7 @@
 /* From OpenCL C, or C++ for OpenCL, to portable IR. */
 #pragma once
 #include "compiler/frontend/options.h"
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 #include "compiler/store/build_entry.h"
 
 /* Whether a report or a check needs to know the source line of each instruction. */

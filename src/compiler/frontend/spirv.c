@@ -2,7 +2,7 @@
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/spirv_words.h"
 #include "compiler/frontend/translator.h"
-#include "compiler/ir/ir.h"
+#include "compiler/support/ir.h"
 #include "compiler/store/file.h"
 #include "compiler/store/record.h"
 

@@ -1,6 +1,6 @@
 #include "compiler/frontend/usage.h"
 #include "compiler/builtins/library.h"
-#include "compiler/llvm_gaps.h"
+#include "compiler/support/llvm_gaps.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Walks all that a kernel reaches. Code is made only at a launch, so whatever could not be compiled then must be
  * found here, while the build can still fail with a log. */
 #pragma once
-#include "compiler/ir/ir.h"
-#include "compiler/job.h"
+#include "compiler/support/ir.h"
+#include "compiler/support/job.h"
 
 enum { MAX_INLINED_SIZE = 1 << 22 }; /* unoptimized instructions */
 

@@ -1,7 +1,7 @@
 /* Program binaries, as docs/binaries.md describes them. Users store these: every format stays readable for ever. */
 #pragma once
 #include "compiler/compiler.h"
-#include "compiler/ir/containers.h"
+#include "compiler/support/containers.h"
 
 struct bytes container_wrap(struct arena *arena, enum module_kind kind, struct bytes bitcode);
 

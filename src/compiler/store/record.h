@@ -1,7 +1,7 @@
 /* Writes numbers and runs of bytes one after another, and reads them back with every bound checked. */
 #pragma once
 #include "compiler/compiler.h"
-#include "compiler/ir/containers.h"
+#include "compiler/support/containers.h"
 
 struct writer {
     struct arena *arena;

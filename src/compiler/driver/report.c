@@ -1,0 +1,67 @@
+#include "compiler/driver/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct report {
+    struct job *job;
+    const char *heading; /* the first remark, which is on the width */
+    struct list lines;
+    unsigned lanes;
+};
+
+static void note(void *context, const char *remark)
+{
+    struct report *report = context;
+    char *copy = job_format(report->job, "%s", remark);
+    if (report->heading)
+        list_add(&report->job->arena, &report->lines, copy);
+    else
+        report->heading = copy;
+}
+
+static bool gather_remarks(struct report *report, struct generation generation)
+{
+    generation.remarks = &(struct remarks){ note, report };
+    generation.product = PRODUCT_NONE;
+    bool is_made = generate_kernel(report->job, &generation).data;
+    report->lanes = generation.proposals.taken.lanes;
+    return is_made;
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void log_lines(const struct report *report)
+{
+    char **lines = (char **)report->lines.items;
+    if (!lines)
+        return;
+    qsort(lines, report->lines.count, sizeof *lines, compare_lines);
+    FOR(i, report->lines.count)
+        if (i == 0 || strcmp(lines[i], lines[i - 1]) != 0)
+            fprintf(report->job->log, "  %s\n", lines[i]);
+}
+
+bool report_kernel(struct job *job, struct generation generation)
+{
+    struct report chosen = { job }, widened = { job };
+    if (!gather_remarks(&chosen, generation))
+        return false;
+    fprintf(job->log, "%s\n", chosen.heading);
+    log_lines(&chosen);
+    if (chosen.lanes > 1 || generation.recipe->choices.lanes)
+        return true;
+
+    /* The lines that made the cost model choose one lane show only in vector code. */
+    struct recipe recipe = *generation.recipe;
+    recipe.choices.lanes = generation.interface->kernels[generation.kernel].sub_group_size;
+    generation.recipe = &recipe;
+    if (gather_remarks(&widened, generation) && widened.lanes > 1 && widened.lines.count) {
+        fprintf(job->log, "  at width %u:\n", widened.lanes);
+        log_lines(&widened);
+    }
+    return true;
+}

@@ -1,0 +1,110 @@
+/* No CPU divides vectors of integers, so floating point or a reciprocal does it, exactly. */
+#include "compiler/emit/widen.h"
+
+#include <sys/param.h>
+
+/* A float with room for every bit gives the exact quotient. */
+static Value narrow_quotient(const struct widener *w, Value x, Value y, bool is_signed)
+{
+    const struct ir *ir = w->ir;
+    Type type = LLVMTypeOf(x);
+    bool fits_float = ir_bits(ir_scalar_type(type)) <= 16;
+    Type reals = wide_type(w, (fits_float ? LLVMFloatTypeInContext : LLVMDoubleTypeInContext)(ir->context));
+    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
+    Value ratio = LLVMBuildFDiv(ir->b, LLVMBuildCast(ir->b, to_real, x, reals, ""),
+                                LLVMBuildCast(ir->b, to_real, y, reals, ""), "");
+    return LLVMBuildCast(ir->b, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+}
+
+/* floor(x * factor), which must be under 2^52. Adding that leaves it in the low bits, where AVX2 has no conversion. */
+static Value scaled(const struct ir *ir, Value x, Value factor)
+{
+    Type type = LLVMTypeOf(x), reals = LLVMTypeOf(factor);
+    Value product = LLVMBuildFMul(ir->b, LLVMBuildUIToFP(ir->b, x, reals, ""), factor, "");
+    Value whole = ir_intrinsic(ir, "llvm.floor", TYPES(reals), VALUES(product));
+    Value sum = LLVMBuildFAdd(ir->b, whole, LLVMConstReal(reals, 0x1p52), "");
+    return ir_and(ir, ir_reinterpret(ir, sum, type), ir_const(type, (1LL << 52) - 1));
+}
+
+struct division {
+    Value quotient, remainder;
+};
+
+static struct division take_away(const struct ir *ir, struct division d, Value times, Value y)
+{
+    return (struct division){ ir_add(ir, d.quotient, times), ir_sub(ir, d.remainder, ir_mul(ir, times, y)) };
+}
+
+/* Long division, in two digits of 32 bits. The reciprocal is low by more than all roundings can add, so no digit is too
+ * large, and the second makes up for the first. */
+static struct division estimate(const struct widener *w, struct division d, Value y)
+{
+    const struct ir *ir = w->ir;
+    Type reals = wide_type(w, LLVMDoubleTypeInContext(ir->context));
+    Value inverse = LLVMBuildFDiv(ir->b, LLVMConstReal(reals, 1 - 0x1p-49), LLVMBuildUIToFP(ir->b, y, reals, ""), "");
+    Value high = scaled(ir, d.remainder, LLVMBuildFMul(ir->b, inverse, LLVMConstReal(reals, 0x1p-32), ""));
+    d = take_away(ir, d, ir_shl(ir, high, ir_const(LLVMTypeOf(y), 32)), y);
+    return take_away(ir, d, scaled(ir, d.remainder, inverse), y);
+}
+
+/* The upper half of a 128-bit product, from the 64-bit products that vector units have. */
+static Value high_product(const struct ir *ir, Value x, Value y)
+{
+    Value half = ir_const(LLVMTypeOf(x), 32), low = ir_const(LLVMTypeOf(x), UINT32_MAX);
+    Value x0 = ir_and(ir, x, low), x1 = ir_lshr(ir, x, half), y0 = ir_and(ir, y, low), y1 = ir_lshr(ir, y, half);
+    Value middle = ir_add(ir, ir_mul(ir, x1, y0), ir_lshr(ir, ir_mul(ir, x0, y0), half));
+    Value other = ir_add(ir, ir_mul(ir, x0, y1), ir_and(ir, middle, low));
+    return ir_add(ir, ir_add(ir, ir_mul(ir, x1, y1), ir_lshr(ir, middle, half)), ir_lshr(ir, other, half));
+}
+
+/* Either way, the quotient comes out short by one at most. */
+static struct division divide_unsigned(const struct widener *w, Value x, Value y)
+{
+    const struct ir *ir = w->ir;
+    Type type = LLVMTypeOf(x);
+    struct division d = { ir_const(type, 0), x };
+    d = LLVMIsAConstant(y) ? take_away(ir, d, high_product(ir, x, ir_udiv(ir, ir_const(type, -1), y)), y)
+                           : estimate(w, d, y);
+    Value is_short = ir_compare(ir, LLVMIntUGE, d.remainder, y);
+    return (struct division){ ir_select(ir, is_short, ir_add(ir, d.quotient, ir_const(type, 1)), d.quotient),
+                              ir_select(ir, is_short, ir_sub(ir, d.remainder, y), d.remainder) };
+}
+
+static Value times_sign_of(const struct ir *ir, Value x, Value sign)
+{
+    Value zero = ir_const(LLVMTypeOf(x), 0);
+    return ir_select(ir, ir_compare(ir, LLVMIntSLT, sign, zero), ir_sub(ir, zero, x), x);
+}
+
+static struct division divide_signed(const struct widener *w, Value x, Value y)
+{
+    const struct ir *ir = w->ir;
+    struct division d = divide_unsigned(w, times_sign_of(ir, x, x), times_sign_of(ir, y, y));
+    return (struct division){ times_sign_of(ir, d.quotient, ir_xor(ir, x, y)), times_sign_of(ir, d.remainder, x) };
+}
+
+/* By a constant, LLVM shifts or multiplies; but it multiplies 64 bits only lane by lane. */
+static bool is_left_to_llvm(const struct widener *w, Value divisor)
+{
+    unsigned bits = ir_bits(LLVMTypeOf(divisor));
+    if (bits <= 32)
+        return LLVMIsAConstant(divisor);
+    return bits != 64 || w->tile.lanes < 4 ||
+           (LLVMIsAConstantInt(divisor) && powerof2(LLVMConstIntGetZExtValue(divisor)));
+}
+
+Value widen_division(const struct widener *w, Value inst, unsigned copy)
+{
+    const struct ir *ir = w->ir;
+    LLVMOpcode opcode = ir_opcode(inst);
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem, is_quotient = opcode == LLVMSDiv || opcode == LLVMUDiv;
+    Value x = vector_of(w, ir_operand(inst, 0), copy), y = vector_of(w, ir_operand(inst, 1), copy);
+    if (is_left_to_llvm(w, ir_operand(inst, 1)))
+        return LLVMBuildBinOp(ir->b, opcode, x, y, "");
+    if (LLVMTypeOf(inst) != ir->i64) {
+        Value quotient = narrow_quotient(w, x, y, is_signed);
+        return is_quotient ? quotient : ir_sub(ir, x, ir_mul(ir, quotient, y));
+    }
+    struct division d = (is_signed ? divide_signed : divide_unsigned)(w, x, y);
+    return is_quotient ? d.quotient : d.remainder;
+}

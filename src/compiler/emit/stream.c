@@ -1,0 +1,61 @@
+/* Whole cache lines of a large output go straight to memory, which saves reading them first. The atomic operation that
+ * ends a thread's share of a launch orders these stores. */
+#include "base/cache_line.h"
+#include "compiler/emit/widen.h"
+
+#include <sys/param.h>
+
+enum { NARROWEST_STREAMED = 16 };
+
+uint32_t argument_bit(const struct lowering *lowering, Value access)
+{
+    Value root = ir_root(lowering->ir, ir_address(access));
+    int arg = root ? loaded_argument(lowering, root) : -1;
+    return arg >= 0 && arg < MAX_SPECIALIZED_ARGS ? 1u << arg : 0;
+}
+
+uint32_t streamed_outputs(const struct lowering *lowering)
+{
+    uint32_t outputs = lowering->recipe->disjoint ? lowering->recipe->streamed : 0;
+    FOR_ALL_INSTS(inst, lowering->item) {
+        if (ir_opcode(inst) == LLVMFence || (ir_address(inst) && !ir_is_plain_access(inst)))
+            return 0; /* a release would not wait for such stores */
+        if (outputs && ir_opcode(inst) == LLVMLoad)
+            outputs &= ~argument_bit(lowering, inst);
+    }
+    return outputs;
+}
+
+bool can_stream(const struct widener *w, Value store)
+{
+    struct shape address = shape_of(w->analysis, ir_address(store));
+    int64_t size = ir_size(w->ir, ir_access_type(store));
+    bool is_contiguous = address.kind == AFFINE && address.stride == size && ir_bits(ir_access_type(store)) == 8 * size;
+    return w->lowering->streamed && !w->mask[0] && is_contiguous && size * tile_columns(w->tile) % CACHE_LINE == 0 &&
+           size * w->tile.lanes >= NARROWEST_STREAMED && w->lowering->streamed & argument_bit(w->lowering, store);
+}
+
+static Value store_vector(const struct widener *w, Value store, unsigned copy, unsigned alignment)
+{
+    Value vector =
+        ir_store(w->ir, vector_of(w, ir_operand(store, 0), copy), first_of(w, ir_address(store), copy), alignment);
+    ir_copy_aliasing(w->ir, vector, store);
+    return vector;
+}
+
+void stream(const struct widener *w, Value store)
+{
+    const struct ir *ir = w->ir;
+    unsigned alignment = MIN(ir_size(ir, ir_access_type(store)) * w->tile.lanes, CACHE_LINE);
+    FOR(row, w->tile.rows) {
+        Value start = ir_reinterpret(ir, base_of(w, ir_address(store), row), ir->i64);
+        struct ir_if aligned = ir_if(ir, ir_equals(ir, ir_and(ir, start, ir_i64(ir, CACHE_LINE - 1)), 0), LIKELY);
+        FOR(v, w->tile.vectors)
+            ir_mark_with(ir, store_vector(w, store, row * w->tile.vectors + v, alignment), "nontemporal",
+                         ir_i32(ir, 1));
+        ir_else(ir, &aligned, NULL);
+        FOR(v, w->tile.vectors) /* volatile, or LLVM merges the two */
+            LLVMSetVolatile(store_vector(w, store, row * w->tile.vectors + v, 1), true);
+        ir_end_if(ir, &aligned, NULL);
+    }
+}

@@ -1,0 +1,260 @@
+/* Writes the control flow that linearize.c planned. Masks and phis travel in variables, which LLVM later turns
+ * into registers; every other value is still dominated by its definition. */
+#include "compiler/emit/widen.h"
+
+#include <llvm-c/DebugInfo.h>
+
+struct flow {
+    struct widener w;
+    Value entry_mask[MAX_COPIES];
+    struct place {
+        Block block;
+        Value mask[MAX_COPIES]; /* variables, unless the block is converged */
+    } *places;                  /* by node */
+    struct map phis;            /* a phi -> struct wide of variables */
+};
+
+void bet_on(struct widener *w, Value condition)
+{
+    if (!w->give_up)
+        w->give_up = LLVMAppendBasicBlockInContext(w->ir->context, w->function, "give_up");
+    Block won = ir_new_block(w->ir, "won");
+    ir_branch(w->ir, condition, won, w->give_up, LIKELY);
+    ir_at_end(w->ir, won);
+}
+
+static void declare_phi(struct flow *f, Value phi)
+{
+    const struct widener *w = &f->w;
+    enum shape_kind kind = shape_of(w->analysis, phi).kind;
+    struct wide *variables = NEW(w->ir->arena, struct wide, 1);
+    map_put(w->ir->arena, &f->phis, phi, variables);
+    FOR(row, kind == VARYING ? 0 : rows_of(w, phi)) {
+        variables->base[row] = ir_variable(w->ir, LLVMTypeOf(phi));
+        variables->valid[row] = kind == PROBABLE ? ir_variable(w->ir, w->ir->i1) : NULL;
+    }
+    FOR(copy, kind == AFFINE ? 0 : rows_of(w, phi) * w->tile.vectors)
+        variables->vector[copy] = ir_variable(w->ir, wide_type(w, LLVMTypeOf(phi)));
+}
+
+static void read_phi(struct flow *f, Value phi)
+{
+    const struct wide *variables = map_get(&f->phis, phi);
+    struct wide *wide = define_wide(&f->w, phi);
+    FOR(row, MAX_ROWS) {
+        wide->base[row] = variables->base[row] ? ir_get(f->w.ir, variables->base[row]) : NULL;
+        wide->valid[row] = variables->valid[row] ? ir_get(f->w.ir, variables->valid[row]) : NULL;
+    }
+    FOR(copy, MAX_COPIES)
+        wide->vector[copy] = variables->vector[copy] ? ir_get(f->w.ir, variables->vector[copy]) : NULL;
+}
+
+/* `masks`: the lanes to write, where others may be waiting; else NULL. */
+static void write_phi(struct flow *f, Value phi, Value value, const Value *masks)
+{
+    const struct widener *w = &f->w;
+    const struct wide *variables = map_get(&f->phis, phi);
+    for (unsigned row = 0; row < MAX_ROWS && variables->base[row]; row++) {
+        Value valid = valid_of(w, value, row);
+        ir_set(w->ir, variables->base[row], base_of(w, value, row));
+        if (variables->valid[row])
+            ir_set(w->ir, variables->valid[row], valid ? valid : ir_const(w->ir->i1, true));
+    }
+    for (unsigned copy = 0; copy < MAX_COPIES && variables->vector[copy]; copy++) {
+        Value variable = variables->vector[copy], vector = vector_of(w, value, copy);
+        ir_set(w->ir, variable, masks ? blend(w, masks[copy], vector, ir_get(w->ir, variable)) : vector);
+    }
+}
+
+static const struct set *waiting_at(const struct flow *f, const struct node *node)
+{
+    return &f->w.analysis->plans[node->index].waiting;
+}
+
+/* Hands the lanes in `masks` to the block at the end of an edge. All running lanes write its phis, which saves a mask:
+ * those that go elsewhere write them again if they ever arrive. */
+static void send_lanes(struct flow *f, const struct node *from, const struct node *to, const Value *masks)
+{
+    const struct widener *w = &f->w;
+    bool joins_others = set_has(waiting_at(f, from), to->index);
+    if (!to->block)
+        return;
+    FOR_PHIS(phi, to->block)
+        write_phi(f, phi, ir_incoming(phi, from->block), joins_others ? w->mask : NULL);
+    FOR(copy, is_converged(w->analysis, to) ? 0 : w->copies) {
+        Value variable = f->places[to->index].mask[copy];
+        Value lanes = masks[copy] ? masks[copy] : ir_const(LLVMGetAllocatedType(variable), true);
+        ir_set(w->ir, variable, joins_others ? ir_or(w->ir, ir_get(w->ir, variable), lanes) : lanes);
+    }
+}
+
+static void clear_place(struct flow *f, const struct node *node)
+{
+    const struct ir *ir = f->w.ir;
+    if (!node->block)
+        return;
+    FOR(copy, is_converged(f->w.analysis, node) ? 0 : f->w.copies)
+        ir_set(ir, f->places[node->index].mask[copy], LLVMConstNull(wide_type(&f->w, ir->i1)));
+    FOR_PHIS(phi, node->block) /* or the last iteration's values would stay alive */
+        write_phi(f, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
+}
+
+/* Goes on with the first block at which lanes may be waiting. Blocks that others could have left lanes at, on
+ * other paths to there, start empty. */
+static void jump(struct flow *f, const struct node *from, struct node *const *targets, unsigned count)
+{
+    const struct ir *ir = f->w.ir;
+    struct node **nodes = f->w.analysis->cfg.nodes;
+    unsigned next = next_node(f->w.analysis, from, targets, count);
+    const struct set *waiting = waiting_at(f, nodes[next]);
+    FOR(i, waiting->count) {
+        bool is_filled = set_has(waiting_at(f, from), waiting->items[i]);
+        FOR(t, count)
+            is_filled |= targets[t]->index == waiting->items[i];
+        if (!is_filled)
+            clear_place(f, nodes[waiting->items[i]]);
+    }
+    LLVMBuildBr(ir->b, f->places[next].block);
+}
+
+/* How likely a conditional branch is to take its first edge. */
+static enum likelihood likelihood_of(const struct ir *ir, Value branch)
+{
+    enum { DECISIVE = 50 };
+    Value weights = ir_metadata(ir, branch, "prof");
+    if (!weights || LLVMGetNumSuccessors(branch) != 2)
+        return EVEN;
+    unsigned count = ir_operand_count(weights);
+    uint64_t yes = LLVMConstIntGetZExtValue(ir_operand(weights, count - 2)),
+             no = LLVMConstIntGetZExtValue(ir_operand(weights, count - 1));
+    return yes > DECISIVE * no ? LIKELY : no > DECISIVE * yes ? UNLIKELY : EVEN;
+}
+
+static void skip_if_empty(struct flow *f, const struct node *node)
+{
+    const struct ir *ir = f->w.ir;
+    const struct node *pred = node->preds.items[0];
+    enum likelihood first_edge =
+        node->preds.count == 1 ? likelihood_of(ir, LLVMGetBasicBlockTerminator(pred->block)) : EVEN;
+    bool is_rare = first_edge == (pred->succs.items[0] == node ? UNLIKELY : LIKELY);
+    Block body = ir_new_block(ir, "active"), skip = ir_new_block(ir, "skip");
+    ir_branch(ir, any_lane(&f->w, f->w.mask, f->w.copies), body, skip, is_rare ? UNLIKELY : EVEN);
+    ir_at_end(ir, skip);
+    jump(f, node, NULL, 0);
+    ir_at_end(ir, body);
+}
+
+static void write_branch(struct flow *f, const struct node *node, Value terminator)
+{
+    struct widener *w = &f->w;
+    const struct ir *ir = w->ir;
+    struct node *const *succs = (struct node *const *)node->succs.items;
+    if (node->succs.count == 1 || succs[0] == succs[1]) {
+        send_lanes(f, node, succs[0], w->mask);
+        jump(f, node, succs, 1);
+        return;
+    }
+    Value condition = LLVMGetCondition(terminator);
+    if (w->analysis->plans[node->index].diverges) {
+        Value masks[2][MAX_COPIES];
+        FOR(copy, w->copies) {
+            Value taken = LLVMBuildFreeze(ir->b, vector_of(w, condition, copy), ""); /* idle lanes may hold poison */
+            masks[0][copy] = w->mask[copy] ? ir_and(ir, w->mask[copy], taken) : taken;
+            masks[1][copy] = w->mask[copy] ? ir_and(ir, w->mask[copy], ir_not(ir, taken)) : ir_not(ir, taken);
+        }
+        FOR(i, 2)
+            send_lanes(f, node, succs[i], masks[i]);
+        jump(f, node, succs, 2);
+        if (w->analysis->scope == ONE_VECTOR && !ir_metadata(ir, terminator, "prof")) /* not a built-in's rare path */
+            remark(w->lowering, terminator, "diverges: neighbouring work-items may branch differently");
+        return;
+    }
+    Block no = ir_new_block(ir, ""), edges[] = { ir_new_block(ir, ""), no };
+    ir_branch(ir, base_of(w, condition, 0), edges[0], edges[1], likelihood_of(ir, terminator));
+    FOR(i, 2) {
+        ir_at_end(ir, edges[i]);
+        send_lanes(f, node, succs[i], w->mask);
+        jump(f, node, succs + i, 1);
+    }
+}
+
+static void write_block(struct flow *f, const struct node *node)
+{
+    struct widener *w = &f->w;
+    ir_at_end(w->ir, f->places[node->index].block);
+    FOR(copy, w->copies)
+        w->mask[copy] =
+            is_converged(w->analysis, node) ? f->entry_mask[copy] : ir_get(w->ir, f->places[node->index].mask[copy]);
+    if (is_skipped_when_empty(w->analysis, node))
+        skip_if_empty(f, node);
+
+    FOR_INSTS(inst, node->block) {
+        LLVMSetCurrentDebugLocation2(w->ir->b, LLVMInstructionGetDebugLoc(inst));
+        if (ir_opcode(inst) == LLVMPHI)
+            read_phi(f, inst);
+        else if (LLVMIsATerminatorInst(inst))
+            write_branch(f, node, inst);
+        else if (!ir_is_plain_access(inst))
+            widen_operation(w, inst);
+        else
+            (ir_opcode(inst) == LLVMLoad ? widen_load : widen_store)(w, inst);
+    }
+}
+
+static void define_parameters(struct flow *f)
+{
+    struct widener *w = &f->w;
+    const struct ir *ir = w->ir;
+    Value extra = LLVMGetParam(w->function, ITEM_PARAMS);
+    FOR(i, ITEM_PARAMS) {
+        Value scalar = LLVMGetParam(w->analysis->function, i), param = LLVMGetParam(w->function, i);
+        struct wide *wide = define_wide(w, scalar);
+        wide->base[0] = param;
+        for (unsigned row = 1; row < rows_of(w, scalar); row++)
+            wide->base[row] = i == ITEM_FRAME ? ir_offset(ir, wide->base[row - 1], extra)
+                                              : LLVMBuildNSWAdd(ir->b, param, ir_const(LLVMTypeOf(param), row), "");
+    }
+    if (w->analysis->scope == ONE_VECTOR && !fills_rows_with(w->lowering, w->tile.lanes))
+        f->entry_mask[0] = ir_compare(ir, LLVMIntSLT, ir_ramp(ir->i32, w->tile.lanes, 0, 1), broadcast(w, extra));
+}
+
+static void declare_places(struct flow *f)
+{
+    const struct widener *w = &f->w;
+    const struct cfg *cfg = &w->analysis->cfg;
+    f->places = NEW(w->ir->arena, struct place, cfg->count);
+    FOR(i, cfg->count) {
+        const struct node *node = cfg->nodes[i];
+        f->places[i].block = LLVMAppendBasicBlockInContext(w->ir->context, w->function, "");
+        FOR(copy, is_converged(w->analysis, node) ? 0 : w->copies)
+            f->places[i].mask[copy] = ir_variable(w->ir, wide_type(w, w->ir->i1));
+        if (node->block)
+            FOR_PHIS(phi, node->block)
+                declare_phi(f, phi);
+    }
+}
+
+Value widen(const struct analysis *a, bool *has_bets)
+{
+    const struct ir *ir = a->ir;
+    bool whole = a->scope == WHOLE_TILE;
+    Value function = define_item_function(a->lowering, whole ? "whole_tile" : "one_vector", whole ? ir->i1 : ir->none,
+                                          TYPES(whole ? ir->i64 : ir->i32));
+    struct flow f = { { a->lowering, ir, a, a->tile, a->tile.vectors * a->tile.rows, function,
+                        gathers_from_buffers(a) } };
+    define_parameters(&f);
+    declare_places(&f);
+    LLVMBuildBr(ir->b, f.places[0].block);
+    FOR(i, a->cfg.count - 1)
+        write_block(&f, a->cfg.nodes[i]);
+
+    ir_at_end(ir, f.places[a->cfg.count - 1].block);
+    LLVMBuildRet(ir->b, whole ? ir_const(ir->i1, true) : NULL);
+    if (f.w.give_up) {
+        ir_at_end(ir, f.w.give_up);
+        LLVMBuildRet(ir->b, ir_const(ir->i1, false));
+    }
+    *has_bets = f.w.give_up;
+    guard_divisions_in(ir, function); /* the first guards may have gone, where a branch made them needless */
+    return function;
+}

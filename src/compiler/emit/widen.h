@@ -1,0 +1,105 @@
+/* Writes a region's vector code into a fresh function. A tile is `copies` vectors, numbered row by row. */
+#pragma once
+#include "compiler/analysis/analysis.h"
+
+/* A scalar value in the vector code. If its rows are alike, only the first is filled. */
+struct wide {
+    Value base[MAX_ROWS];     /* affine or probable: the value in the row's first column */
+    Value valid[MAX_ROWS];    /* probable: whether the row is affine */
+    Value vector[MAX_COPIES]; /* probable or varying */
+};
+
+struct widener {
+    const struct lowering *lowering;
+    const struct ir *ir;
+    const struct analysis *analysis;
+    struct tile tile;
+    unsigned copies;
+    Value function;
+    bool has_gathers;       /* from buffers */
+    struct map values;      /* a scalar value -> struct wide */
+    Value mask[MAX_COPIES]; /* the lanes that run the current block; NULL if all do */
+    Block give_up;          /* NULL until there is a bet */
+};
+
+/* widen.c. Returns the function, and whether it may lose a bet. */
+Value widen(const struct analysis *analysis, bool *has_bets);
+void bet_on(struct widener *w, Value condition);
+
+/* values.c. Vectors of a composite type are composites of vectors. */
+Type wide_type(const struct widener *w, Type type);
+struct wide *define_wide(struct widener *w, Value value);
+unsigned rows_of(const struct widener *w, Value value); /* how many differ */
+Value base_of(const struct widener *w, Value value, unsigned row);
+Value valid_of(const struct widener *w, Value value, unsigned row);  /* NULL if it is certain */
+Value first_of(const struct widener *w, Value value, unsigned copy); /* the affine value in a vector's lane 0 */
+Value vector_of(const struct widener *w, Value value, unsigned copy);
+Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane);
+Value broadcast(const struct widener *w, Value scalar);
+Value blend(const struct widener *w, Value mask, Value yes, Value no);
+Value with_lane(const struct widener *w, Value vector, Value lane, Value scalar);
+Value any_lane(const struct widener *w, const Value *masks, unsigned count);
+Value all_lanes(const struct widener *w, Value mask);
+
+static inline unsigned row_of(const struct widener *w, unsigned copy)
+{
+    return copy / w->tile.vectors;
+}
+
+static inline Value row_is_active(const struct widener *w, unsigned row)
+{
+    return any_lane(w, w->mask + row * w->tile.vectors, w->tile.vectors);
+}
+
+/* operations.c */
+void widen_operation(struct widener *w, Value inst);
+
+/* divide.c. For quotients and remainders of integers. */
+Value widen_division(const struct widener *w, Value inst, unsigned copy);
+
+/* by_lanes.c. Each returns the results, if there are any. A NULL mask means all lanes. */
+Value run_by_lanes(struct widener *w, Value inst, unsigned copy, Value mask, bool unrolled);
+Value widen_by_lanes(struct widener *w, Value inst, unsigned copy);
+Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy); /* for a kernel that keeps its own vectors */
+
+/* guess.c. Whether a guessed instruction is affine in a row, if its operands are; NULL if it must be. */
+Value check_guess(const struct widener *w, Value inst, unsigned row);
+
+/* atomics.c. Returns what each lane would have read, or NULL if that is unused. */
+Value fold_atomic(const struct widener *w, Value inst, unsigned copy);
+
+/* memory.c */
+void widen_load(struct widener *w, Value load);
+void widen_store(struct widener *w, Value store);
+
+/* butterfly.c. For elements that the target can load and store under a mask. */
+struct butterfly {
+    Value holds, first, order;
+};
+bool may_be_butterfly(const struct widener *w, Value access);
+struct butterfly find_butterfly(const struct widener *w, Value access, unsigned copy);
+Value access_butterfly(const struct widener *w, Value access, unsigned copy, Value mask, struct butterfly butterfly);
+
+/* tables.c. For a load that vectors_in_table accepts. */
+Value table_is_readable(const struct widener *w, Value load, Value mask);
+Value look_up(const struct widener *w, Value load, unsigned copy);
+
+/* prefetch.c */
+bool gathers_from_buffers(const struct analysis *a);
+void prefetch_ahead_of(const struct widener *w, Value access);
+
+/* stream.c */
+bool can_stream(const struct widener *w, Value store);
+void stream(const struct widener *w, Value store);
+
+/* transpose.c. Each lane reads or writes a short vector at its own address; `dense` if these follow each other. */
+Value load_records(const struct widener *w, Value load, const Value *addresses, bool dense);
+void store_records(const struct widener *w, Value store, Value records, const Value *addresses, bool dense);
+
+/* interleave.c. For an affine address, with all lanes active; `first` is lane 0's. */
+bool can_interleave(const struct widener *w, Value access);
+Value load_interleaved(const struct widener *w, Value load, Value first);
+void store_interleaved(const struct widener *w, Value store, Value stored, Value first);
+
+/* coalesce.c */
+void coalesce_accesses(const struct analysis *analysis);

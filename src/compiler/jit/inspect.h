@@ -1,8 +1,0 @@
-/* Shows kernel authors what becomes of their kernels. */
-#pragma once
-#include "compiler/job.h"
-#include "compiler/store/interface.h"
-
-/* Writes to the job's log. */
-bool inspect_kernels(struct job *job, struct bytes binary, const struct interface *interface,
-                     const struct inspection *inspection);

@@ -1,6 +1,0 @@
-/* What charcl-cc --report shows. */
-#pragma once
-#include "compiler/jit/generate.h"
-
-/* Logs a kernel's width, then the passes' remarks on its lines, in their order and each once. */
-bool report_kernel(struct job *job, struct generation generation);

@@ -1,0 +1,116 @@
+#include "compiler/lower/extract.h"
+#include "compiler/frontend/portable.h"
+#include "compiler/support/ir.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+struct shared_variables {
+    struct list list;
+    struct map seen;
+};
+
+/* Constant data that a variable points to is shared with it, so that both have one address in all kernels. */
+static void share(struct job *job, struct shared_variables *shared, Value value)
+{
+    if (!LLVMIsAConstant(value) || LLVMIsAFunction(value) || !ir_operand_count(value) || map_get(&shared->seen, value))
+        return;
+    map_put(&job->arena, &shared->seen, value, value);
+    if (LLVMIsAGlobalVariable(value))
+        list_add(&job->arena, &shared->list, value);
+    FOR(i, ir_operand_count(value))
+        share(job, shared, ir_operand(value, i));
+}
+
+static struct list shared_variables(struct job *job, LLVMModuleRef module)
+{
+    struct shared_variables shared = { 0 };
+    FOR_GLOBALS(variable, module) {
+        if (ir_name_starts(variable, "llvm.")) /* lists of symbols, which would keep them all */
+            LLVMDeleteGlobal(variable);
+        else if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_GLOBAL && !LLVMIsGlobalConstant(variable))
+            share(job, &shared, variable);
+    }
+    return shared.list;
+}
+
+static void make_internal(Value symbol)
+{
+    if (!LLVMIsDeclaration(symbol)) {
+        LLVMSetLinkage(symbol, LLVMInternalLinkage);
+        LLVMSetComdat(symbol, NULL);
+    }
+}
+
+/* The linker copies what is external and what that reaches, and never reads the bodies of other functions. */
+static LLVMModuleRef keep_only(struct job *job, LLVMModuleRef whole, Value root)
+{
+    FOR_FUNCTIONS(function, whole)
+        make_internal(function);
+    FOR_GLOBALS(variable, whole)
+        make_internal(variable);
+    LLVMSetLinkage(root, LLVMExternalLinkage);
+    LLVMModuleRef part = LLVMModuleCreateWithNameInContext("", job_context(job));
+    return LLVMLinkModules2(part, whole) ? NULL : part;
+}
+
+/* No function is called through its address, though blocks hold one. That of a block's kernel becomes its index. */
+static void replace_address(struct job *job, Value function, const struct interface *interface)
+{
+    struct list calls = { 0 };
+    bool is_taken = false;
+    FOR_USES(use, function) {
+        Value user = LLVMGetUser(use);
+        if (LLVMIsACallInst(user) && use == LLVMGetOperandUse(user, ir_operand_count(user) - 1))
+            list_add(&job->arena, &calls, user);
+        else
+            is_taken = true;
+    }
+    if (!is_taken)
+        return;
+
+    uint32_t index = 0;
+    FOR(i, interface ? interface->block_count : 0)
+        if (strcmp(interface->kernels[interface->kernel_count + i].name, ir_name(function)) == 0)
+            index = interface->kernel_count + i;
+    Value number = LLVMConstInt(LLVMInt64TypeInContext(job_context(job)), index, false);
+    LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(number, LLVMTypeOf(function)));
+    FOR_EACH(Value, call, calls)
+        LLVMSetOperand(call, ir_operand_count(call) - 1, function);
+}
+
+LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct interface *interface, uint32_t index)
+{
+    LLVMModuleRef whole = portable_open(job, binary);
+    if (!whole)
+        return NULL;
+    struct list variables = shared_variables(job, whole);
+    FOR(i, variables.count) {
+        Value variable = variables.items[i];
+        Value declaration = LLVMAddGlobalInAddressSpace(whole, LLVMGlobalGetValueType(variable),
+                                                        job_format(job, VARIABLE_PREFIX "%u.%s", i, ir_name(variable)),
+                                                        LLVMGetPointerAddressSpace(LLVMTypeOf(variable)));
+        LLVMSetAlignment(declaration, LLVMGetAlignment(variable));
+        LLVMReplaceAllUsesWith(variable, declaration);
+    }
+    LLVMModuleRef part = keep_only(job, whole, LLVMGetNamedFunction(whole, interface->kernels[index].name));
+    if (part)
+        FOR_FUNCTIONS(function, part)
+            replace_address(job, function, interface);
+    return part;
+}
+
+LLVMModuleRef extract_variables(struct job *job, struct bytes binary)
+{
+    LLVMModuleRef whole = portable_open(job, binary);
+    if (!whole)
+        return NULL;
+    FOR_FUNCTIONS(function, whole)
+        replace_address(job, function, NULL);
+    struct list variables = shared_variables(job, whole);
+    Value addresses = LLVMConstStructInContext(job_context(job), (Value *)variables.items, variables.count, false);
+    Value table = LLVMAddGlobal(whole, LLVMTypeOf(addresses), VARIABLES_TABLE);
+    LLVMSetInitializer(table, addresses);
+    return keep_only(job, whole, table);
+}

@@ -1,0 +1,15 @@
+/* Cuts the parts that become separate objects out of an executable's portable IR.
+ *
+ * Program-scope variables that can change exist once, in an object of their own, whose VARIABLES_TABLE lists their
+ * addresses. A kernel knows the Nth as the external symbol VARIABLE_PREFIX N.NAME, and has its own copy of constant
+ * data. */
+#pragma once
+#include "compiler/support/job.h"
+#include "compiler/store/interface.h"
+
+#define VARIABLES_TABLE "charcl.variables"
+#define VARIABLE_PREFIX "charcl.variable."
+
+/* Both return NULL, with a log, on failure. */
+LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct interface *interface, uint32_t index);
+LLVMModuleRef extract_variables(struct job *job, struct bytes binary);

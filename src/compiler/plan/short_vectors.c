@@ -1,0 +1,89 @@
+/* Decides, while a kernel's own vector types are still whole, whether it should keep them and run one work-item at
+ * a time. Lanes of work-items have to transpose each such vector that they load or store. */
+#include "compiler/plan/survey.h"
+
+#include <sys/param.h>
+
+enum { TRANSPOSED_COMPONENT = 6, SPILLED = 2, MANY_COMPONENTS = 16 };
+#define UNHIDDEN_LATENCY 1.2
+
+static Type worked_type(Value inst)
+{
+    return ir_is_plain_access(inst) ? ir_access_type(inst) : LLVMTypeOf(inst);
+}
+
+static bool only_moves_components(Value inst)
+{
+    return ir_opcode(inst) == LLVMShuffleVector || ir_opcode(inst) == LLVMExtractElement ||
+           ir_opcode(inst) == LLVMInsertElement;
+}
+
+/* For a vector's worth of work-items. */
+static double widened_cost(const struct lowering *lowering, Value inst)
+{
+    Type type = worked_type(inst);
+    if (!ir_is_vector(type) || only_moves_components(inst))
+        return !only_moves_components(inst);
+    double registers = ir_size(lowering->ir, type) / 4.0;
+    if (!ir_is_plain_access(inst))
+        return MAX(registers, ir_part_count(type)) *
+               (2 * registers >= lowering->target->vector_registers ? SPILLED : 1);
+    Value root = ir_root(lowering->ir, ir_address(inst));
+    if (root && ir_opcode(root) == LLVMAlloca)
+        return ir_part_count(type);
+    return registers * TRANSPOSED_COMPONENT + (ir_part_count(type) > registers ? 2 * ir_part_count(type) : 0);
+}
+
+static double whole_cost(const struct lowering *lowering, Value inst)
+{
+    unsigned bytes = lowering->target->vector_bits / 8, lanes = bytes / 4;
+    Type type = worked_type(inst);
+    if (!ir_is_vector(type))
+        return lanes * SCALAR_OPERATION;
+    unsigned registers = (ir_size(lowering->ir, type) + bytes - 1) / bytes;
+    return lanes * registers * UNHIDDEN_LATENCY;
+}
+
+static bool has_wide_vectors(const struct lowering *lowering, Block block)
+{
+    FOR_INSTS(inst, block) {
+        Type type = worked_type(inst);
+        if (ir_is_vector(type) && (ir_part_count(type) >= MANY_COMPONENTS ||
+                                   2 * 8 * ir_size(lowering->ir, type) >= lowering->target->vector_bits))
+            return true;
+    }
+    return false;
+}
+
+/* Blocks without wide vectors count as if they were in no loop: beside such code, they are mostly for rare cases. */
+static bool is_cheaper_whole(struct lowering *lowering)
+{
+    make_loops_canonical(lowering, lowering->item);
+    struct cfg cfg = cfg_build(lowering->ir, lowering->item);
+    double saved = 0;
+    FOR(i, cfg.count - 1) {
+        const struct node *node = cfg.nodes[i];
+        double passes = has_wide_vectors(lowering, node->block) ? passes_of(node) : 1;
+        FOR_INSTS(inst, node->block)
+            if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
+                saved += passes * (widened_cost(lowering, inst) - whole_cost(lowering, inst));
+    }
+    return saved > 0;
+}
+
+const char *reason_to_keep_short_vectors(struct lowering *lowering)
+{
+    if (lowering->uses_sub_groups)
+        return NULL;
+    if (lowering->is_debugged)
+        return "the program was built with -g";
+    if (lowering->recipe->choices.lanes)
+        return lowering->recipe->choices.lanes == 1 ? "that width was asked for" : NULL;
+    bool has_any = false;
+    FOR_BLOCKS(block, lowering->item)
+        has_any |= has_wide_vectors(lowering, block);
+    lowering->has_wide_vectors = has_any && is_cheaper_whole(lowering);
+    if (lowering->has_wide_vectors)
+        return "its own vectors fill the registers";
+    return lowering->rows == FEW_ITEMS ? "there are too few work-items to fill a vector" : NULL;
+}

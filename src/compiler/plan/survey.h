@@ -1,0 +1,45 @@
+/* What the cost model knows of a kernel. Costs are in half cycles, with each loop counted as many passes. */
+#pragma once
+#include "compiler/analysis/analysis.h"
+
+#define SCALAR_OPERATION 0.6
+
+/* The loop that takes the most time, with the loops inside it; or the whole kernel, if it has none. */
+struct hot_part {
+    const struct loop *loop;
+    unsigned size;      /* vector instructions */
+    unsigned registers; /* vectors that live through it */
+    bool diverges;      /* lanes leave it at different times, for reasons that no bet covers */
+    bool shares_loads;  /* the rows of a tile would load the same vectors */
+    bool streams;       /* it loads whole vectors from a buffer */
+    bool has_gathers;   /* or anything else that runs lane by lane */
+    bool gathers;       /* most of its time goes to those */
+    bool transposes;    /* lanes reach far apart, where the next rows may reach the same lines */
+    bool chases;        /* a load waits for itself, from one pass to the next */
+};
+
+struct survey {
+    double scalar_cost, vector_cost; /* of as many work-items as a vector has lanes */
+    unsigned size;                   /* vector instructions */
+    bool has_gathers;                /* or anything else that runs lane by lane */
+    struct hot_part hot;
+};
+
+/* Takes the item function, with its private variables still allocas. */
+struct survey survey_kernel(const struct analysis *analysis);
+double passes_of(const struct node *node);
+bool runs_by_lanes(const struct analysis *a, Value inst);
+
+/* in_flight.c */
+uint64_t extent_of(const struct lowering *lowering,
+                   unsigned dim); /* the work-items that a tile can hope to cover, or 0 */
+uint64_t row_length(const struct lowering *lowering);
+void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey); /* to a tile of one vector */
+unsigned items_in_flight(const struct lowering *lowering, const struct hot_part *hot);
+
+/* planes.c and short_arrays.c. Each returns whether it changed anything, which makes the analysis stale. */
+bool split_local_records(struct lowering *lowering, const struct analysis *analysis);
+bool select_from_short_arrays(struct lowering *lowering, const struct analysis *analysis);
+
+/* walks.c. The analysis is stale afterwards. */
+void unroll_walks(struct lowering *lowering, const struct analysis *analysis);

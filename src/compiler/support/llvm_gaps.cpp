@@ -1,0 +1,49 @@
+#include "compiler/support/llvm_gaps.h"
+
+#include <cstring>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <new>
+
+void llvm_on_no_memory(void (*handler)())
+{
+    std::set_new_handler(handler); /* of this library's own copy of the C++ library, not the host's */
+    llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { std::get_new_handler()(); });
+}
+
+char *llvm_demangle(const char *name)
+{
+    return strdup(llvm::demangle(name).c_str());
+}
+
+void llvm_erase_record(LLVMDbgRecordRef record)
+{
+    llvm::unwrap(record)->eraseFromParent();
+}
+
+void llvm_drop_address_classes(LLVMModuleRef module)
+{
+    for (llvm::GlobalVariable &global : llvm::unwrap(module)->globals())
+        if (auto *described = global.getMetadata(llvm::LLVMContext::MD_dbg))
+            described->replaceOperandWith(1, llvm::DIExpression::get(global.getContext(), {}));
+}
+
+LLVMMetadataRef llvm_behind_pointer(LLVMMetadataRef expression, uint64_t offset)
+{
+    using llvm::DIExpression;
+    unsigned space;
+    const DIExpression *whole = llvm::unwrap<DIExpression>(expression);
+    const DIExpression *rest = DIExpression::extractAddressClass(whole, space);
+    return llvm::wrap(DIExpression::prepend(rest ? rest : DIExpression::get(whole->getContext(), {}),
+                                            DIExpression::DerefBefore, offset));
+}
+
+/* The linker sends the registration of LLVM's static destructors here. They never run, since a job may be under way
+ * when the host exits, and the host's own exit handlers may start one. */
+extern "C" int __wrap___cxa_atexit(void (*)(void *), void *, void *)
+{
+    return 0;
+}

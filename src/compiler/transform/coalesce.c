@@ -1,0 +1,274 @@
+/* Joins a work-item's accesses to neighbouring memory, such as the fields of a struct or the components of a
+ * float4, where work-items' addresses are not contiguous anyway: one access of a record replaces several gathers.
+ * Takes:  a region with scalar accesses, and its shapes, which are stale afterwards.
+ * Leaves: accesses of integers of up to 4 bytes, and of vectors of up to 16. */
+#include "compiler/emit/widen.h"
+
+#include <stdlib.h>
+
+enum { MOST_TERMS = 8, DEEPEST_SUM = 4, WINDOW = 96, RECORD_BYTES = 16 };
+enum extension { EITHER, SIGNED, UNSIGNED, NONE = 4 }; /* EITHER: the value is not negative */
+
+/* An access at base + the sum of terms + offset. */
+struct site {
+    Value inst, base;
+    struct term {
+        Value value;
+        enum extension extension;
+        int64_t scale;
+    } terms[MOST_TERMS];
+    unsigned term_count;  /* past MOST_TERMS, it is like no other */
+    int64_t offset, size; /* size is 0 for an instruction that may touch anything */
+    int64_t widest;       /* the record that it may join, in bytes; 0 if none */
+    int64_t stride;       /* between work-items; 0 if there is none */
+};
+
+/* Whether extending a sum extends its operands, and how. */
+static bool splits(Value sum, enum extension *extension)
+{
+    if (ir_opcode(sum) == LLVMOr)
+        return LLVMGetIsDisjoint(sum);
+    if (ir_opcode(sum) != LLVMAdd)
+        return false;
+    if (*extension == NONE || (*extension != SIGNED && LLVMGetNUW(sum)))
+        return true;
+    if (*extension == UNSIGNED || !LLVMGetNSW(sum))
+        return false;
+    *extension = SIGNED;
+    return true;
+}
+
+static void add_term(struct site *site, Value value, enum extension extension, int64_t scale, unsigned depth)
+{
+    LLVMOpcode opcode = ir_opcode(value);
+    int64_t constant;
+    if (ir_constant(value, &constant) && (constant >= 0 || extension != UNSIGNED)) {
+        site->offset += (int64_t)((uint64_t)constant * scale);
+    } else if (extension == NONE && (opcode == LLVMSExt || opcode == LLVMZExt)) {
+        extension = opcode == LLVMSExt ? SIGNED : LLVMGetNNeg(value) ? EITHER : UNSIGNED;
+        add_term(site, ir_operand(value, 0), extension, scale, depth);
+    } else if (depth && splits(value, &extension)) {
+        FOR(i, 2)
+            add_term(site, ir_operand(value, i), extension, scale, depth - 1);
+    } else if (site->term_count++ < MOST_TERMS) {
+        site->terms[site->term_count - 1] = (struct term){ value, extension, scale };
+    }
+}
+
+static void locate(const struct ir *ir, struct site *site)
+{
+    site->base = ir_strip_offsets(ir, ir_address(site->inst), &site->offset);
+    while (ir_opcode(site->base) == LLVMGetElementPtr && site->term_count <= MOST_TERMS) {
+        for (unsigned i = 1; i < ir_operand_count(site->base); i++) {
+            int64_t scale;
+            Value index = ir_operand(site->base, i);
+            site->offset += ir_gep_step(ir, site->base, i, &scale);
+            add_term(site, index, LLVMTypeOf(index) == ir->i64 ? NONE : SIGNED, scale, DEEPEST_SUM);
+        }
+        site->base = ir_strip_offsets(ir, ir_operand(site->base, 0), &site->offset);
+    }
+}
+
+static bool is_same_term(const struct term *x, const struct term *y)
+{
+    return x->value == y->value && x->scale == y->scale && (x->extension | y->extension) != (SIGNED | UNSIGNED);
+}
+
+static bool differ_by_constant(const struct site *x, const struct site *y)
+{
+    if (!x->size || !y->size || x->base != y->base || x->term_count != y->term_count || x->term_count > MOST_TERMS)
+        return false;
+    unsigned matched = 0; /* a bit for each of y's terms */
+    FOR(i, x->term_count) {
+        unsigned j = 0;
+        while (j < y->term_count && (matched >> j & 1 || !is_same_term(&x->terms[i], &y->terms[j])))
+            j++;
+        if (j == y->term_count)
+            return false;
+        matched |= 1u << j;
+    }
+    return true;
+}
+
+static Value only_scope(const struct ir *ir, const struct site *site)
+{
+    Value scopes = site->size ? ir_metadata(ir, site->inst, "alias.scope") : NULL;
+    return scopes && ir_operand_count(scopes) == 1 ? scopes : NULL;
+}
+
+static bool conflict(const struct ir *ir, const struct site *x, const struct site *y)
+{
+    if (x->size && y->size && ir_opcode(x->inst) == LLVMLoad && ir_opcode(y->inst) == LLVMLoad)
+        return false;
+    if (differ_by_constant(x, y))
+        return x->offset < y->offset + y->size && y->offset < x->offset + x->size;
+    return !only_scope(ir, x) || !only_scope(ir, y) || only_scope(ir, x) == only_scope(ir, y);
+}
+
+static int64_t widest_record(const struct analysis *a, Value inst, int64_t size)
+{
+    const struct shape *known = map_get(&a->shapes, ir_address(inst));
+    Type type = ir_access_type(inst);
+    if (!known || is_scalar(*known) || ir_bits(type) != 8 * size || LLVMGetVolatile(inst))
+        return 0;
+    int64_t widest = a->tile.lanes < 4 ? 4 : RECORD_BYTES;
+    while (known->kind != VARYING && widest > llabs(known->stride))
+        widest /= 2;
+    return widest > size ? widest : 0;
+}
+
+static struct list sites_of(const struct analysis *a, Block block)
+{
+    struct list sites = { 0 };
+    FOR_INSTS(inst, block) {
+        if (!ir_address(inst) && !ir_has_effect(inst))
+            continue;
+        struct site *site = NEW(a->ir->arena, struct site, 1);
+        site->inst = inst;
+        if (ir_is_plain_access(inst)) {
+            site->size = ir_size(a->ir, ir_access_type(inst));
+            site->widest = widest_record(a, inst, site->size);
+            site->stride = shape_of(a, ir_address(inst)).stride;
+            locate(a->ir, site);
+        }
+        list_add(a->ir->arena, &sites, site);
+    }
+    return sites;
+}
+
+static bool conflicts_with_any(const struct ir *ir, const struct site *site, void *const *others, unsigned count)
+{
+    FOR(i, count)
+        if (conflict(ir, site, others[i]))
+            return true;
+    return false;
+}
+
+/* The accesses that can move to one place: loads up to the first, stores down to the last. */
+static struct list group_from(const struct ir *ir, const struct list *sites, unsigned first)
+{
+    struct list group = { 0 };
+    struct site *leader = sites->items[first];
+    for (unsigned i = first; i < sites->count && i < first + WINDOW; i++) {
+        struct site *site = sites->items[i];
+        bool loads = ir_opcode(leader->inst) == LLVMLoad;
+        if (!loads && conflicts_with_any(ir, site, group.items, group.count))
+            break;
+        if (site->widest && site->size == leader->size && ir_opcode(site->inst) == ir_opcode(leader->inst) &&
+            differ_by_constant(site, leader) &&
+            !(loads && conflicts_with_any(ir, site, sites->items + first, i - first)))
+            list_add(ir->arena, &group, site);
+    }
+    return group;
+}
+
+static int by_offset(const void *x, const void *y)
+{
+    int64_t first = (*(struct site *const *)x)->offset, second = (*(struct site *const *)y)->offset;
+    return (first > second) - (first < second);
+}
+
+struct record {
+    struct site **fields;
+    unsigned count;
+    Type unit, type; /* small fields are packed into units */
+};
+
+static struct record record_of(const struct ir *ir, struct site **fields, unsigned count)
+{
+    unsigned size = fields[0]->size, bytes = count * size,
+             unit = size >= 4 || count == 3 ? size
+                    : bytes < 4             ? bytes
+                                            : 4;
+    Type type = LLVMIntTypeInContext(ir->context, 8 * unit);
+    return (struct record){ fields, count, type, bytes == unit ? type : LLVMVectorType(type, bytes / unit) };
+}
+
+static void load_record(const struct ir *ir, struct record r, Value address, struct map *loaded)
+{
+    Value whole = ir_load(ir, r.type, address, 1);
+    ir_copy_aliasing(ir, whole, r.fields[0]->inst);
+    ir_set_metadata(ir, whole, AHEAD_METADATA, ir_metadata(ir, r.fields[0]->inst, AHEAD_METADATA));
+    unsigned bits = 8 * r.fields[0]->size, unit_bits = ir_bits(r.unit);
+    FOR(i, r.count) {
+        Value field = r.type == r.unit ? whole : ir_part(ir, whole, i * bits / unit_bits);
+        if (bits < unit_bits)
+            field = ir_zext(ir, ir_lshr(ir, field, ir_const(r.unit, i * bits % unit_bits)),
+                            LLVMIntTypeInContext(ir->context, bits));
+        map_put(ir->arena, loaded, r.fields[i], ir_reinterpret(ir, field, LLVMTypeOf(r.fields[i]->inst)));
+    }
+}
+
+static void store_record(const struct ir *ir, struct record r, Value address, struct map *stored)
+{
+    unsigned bits = 8 * r.fields[0]->size, unit_bits = ir_bits(r.unit);
+    Value whole = LLVMGetPoison(r.type), unit = NULL;
+    FOR(i, r.count) {
+        Value field = ir_reinterpret(ir, ir_operand(r.fields[i]->inst, 0), LLVMIntTypeInContext(ir->context, bits));
+        if (bits < unit_bits)
+            field = ir_shl(ir, ir_zext(ir, LLVMBuildFreeze(ir->b, field, ""), r.unit),
+                           ir_const(r.unit, i * bits % unit_bits));
+        unit = i * bits % unit_bits ? ir_or(ir, unit, field) : field;
+        if ((i + 1) * bits % unit_bits == 0)
+            whole = r.type == r.unit ? unit : ir_with_part(ir, whole, i * bits / unit_bits, unit);
+        map_put(ir->arena, stored, r.fields[i], r.fields[i]->inst);
+    }
+    ir_copy_aliasing(ir, ir_store(ir, whole, address, 1), r.fields[0]->inst);
+}
+
+/* Covers a run of adjacent fields with records. The last may overlap the one before it, if that saves one. */
+static void join_run(const struct ir *ir, struct site **run, unsigned length, const struct site *anchor,
+                     struct map *done)
+{
+    bool are_triples =
+        (length % 3 == 0 && anchor->stride == 3 * anchor->size) || (length == 3 && anchor->stride == 4 * anchor->size);
+    unsigned most = are_triples ? 3 : anchor->widest / anchor->size; /* see interleave.c */
+    for (unsigned at = 0, count; length - at > 1; at += count) {
+        for (count = most; count > length || count / 2 >= length - at;)
+            count /= 2;
+        at = at + count > length ? length - count : at;
+        Value address = ir_advance(ir, ir_address(anchor->inst), run[at]->offset - anchor->offset);
+        if (ir_opcode(anchor->inst) == LLVMLoad)
+            load_record(ir, record_of(ir, run + at, count), address, done);
+        else
+            store_record(ir, record_of(ir, run + at, count), address, done);
+    }
+}
+
+static void join_group(const struct ir *ir, struct list group, struct map *done)
+{
+    struct site **sites = (struct site **)group.items;
+    const struct site *anchor = sites[ir_opcode(sites[0]->inst) == LLVMLoad ? 0 : group.count - 1];
+    ir_before(ir, anchor->inst);
+    qsort(sites, group.count, sizeof *sites, by_offset);
+    for (unsigned first = 0, end; first < group.count; first = end) {
+        for (end = first + 1; end < group.count && sites[end]->offset == sites[end - 1]->offset + anchor->size;)
+            end++;
+        join_run(ir, sites + first, end - first, anchor, done);
+    }
+    FOR(i, group.count)
+        sites[i]->widest = 0;
+}
+
+/* Groups of one kind at a time, so that a load that moves up never passes a store that has moved down. */
+static void coalesce_block(const struct analysis *a, Block block, LLVMOpcode opcode)
+{
+    struct list sites = sites_of(a, block);
+    struct map done = { 0 }; /* a site -> what replaces it */
+    FOR(i, sites.count) {
+        const struct site *site = sites.items[i];
+        if (site->widest && ir_opcode(site->inst) == opcode)
+            join_group(a->ir, group_from(a->ir, &sites, i), &done);
+    }
+    FOR_EACH(struct site *, site, sites)
+        if (map_get(&done, site))
+            ir_replace(site->inst, map_get(&done, site));
+}
+
+void coalesce_accesses(const struct analysis *a)
+{
+    FOR_BLOCKS(block, a->function)
+        coalesce_block(a, block, LLVMLoad);
+    FOR_BLOCKS(block, a->function)
+        coalesce_block(a, block, LLVMStore);
+}

@@ -1,0 +1,148 @@
+/* A local array of records, such as a tile of float4 pixels, becomes an array for each field. Neighbouring work-items'
+ * fields are then one vector, which no access has to transpose.
+ * Takes:  the item function with scalar accesses, each in the alias scope of its variable, and its shapes.
+ * Leaves: such arrays in further local memory. */
+#include "compiler/plan/survey.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { LARGEST_RECORD = 64, WORD = 4 };
+
+struct array {
+    struct list accesses;
+    int64_t record, field; /* in bytes; `record` divides every variable step of an address */
+    bool is_irregular;
+};
+
+struct splitter {
+    const struct ir *ir;
+    struct list arrays;
+    struct map of_scope;
+};
+
+static int64_t gcd(int64_t x, int64_t y)
+{
+    return y ? gcd(y, x % y) : llabs(x);
+}
+
+/* Returns the constant part of an address in local memory, and adds the steps of the rest to `*record`. */
+static int64_t constant_offset(const struct ir *ir, Value pointer, int64_t *record)
+{
+    uint64_t offset = 0;
+    for (; ir_opcode(pointer) == LLVMGetElementPtr; pointer = ir_operand(pointer, 0))
+        for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
+            int64_t scale, index;
+            offset += ir_gep_step(ir, pointer, i, &scale);
+            if (ir_constant(ir_operand(pointer, i), &index))
+                offset += (uint64_t)index * scale;
+            else
+                *record = gcd(*record, scale);
+        }
+    return (int64_t)offset;
+}
+
+static bool note_access(struct splitter *s, Value access, Value pointer)
+{
+    const struct ir *ir = s->ir;
+    Value scope = ir_metadata(ir, access, "alias.scope");
+    if (!scope || ir_operand_count(scope) != 1 || (ir_opcode(access) == LLVMStore && ir_operand(access, 0) == pointer))
+        return false;
+    int64_t size = ir_size(ir, ir_access_type(access));
+    struct array *array = map_get(&s->of_scope, scope);
+    if (!array) {
+        *(array = NEW(ir->arena, struct array, 1)) = (struct array){ .field = size };
+        map_put(ir->arena, &s->of_scope, scope, array);
+        list_add(ir->arena, &s->arrays, array);
+    }
+    list_add(ir->arena, &array->accesses, access);
+    array->is_irregular |= !size || constant_offset(ir, pointer, &array->record) % size || size != array->field;
+    return true;
+}
+
+/* False if anything but a plain access of a known variable may reach local variables. */
+static bool find_arrays(struct splitter *s, const struct lowering *lowering)
+{
+    struct list pointers = { 0 };
+    FOR_ALL_INSTS(inst, lowering->item)
+        if (loads_box_field(lowering, inst, offsetof(struct box, local_begin)))
+            list_add(s->ir->arena, &pointers, inst);
+    FOR_EACH(Value, pointer, pointers)
+        FOR_USES(use, pointer) {
+            Value user = LLVMGetUser(use);
+            if (ir_opcode(user) == LLVMGetElementPtr && !ir_is_vector(LLVMTypeOf(user)))
+                list_add(s->ir->arena, &pointers, user);
+            else if (!ir_is_plain_access(user) || !note_access(s, user, pointer))
+                return false;
+        }
+    return true;
+}
+
+static int64_t place_in_record(const struct array *array, int64_t offset)
+{
+    return (offset % array->record + array->record) % array->record;
+}
+
+/* A record is better whole where it is gathered, or where its fields fill one word. */
+static bool is_worth_splitting(const struct analysis *a, const struct array *array)
+{
+    if (array->is_irregular || array->record <= array->field || array->record > LARGEST_RECORD ||
+        array->record % array->field)
+        return false;
+    uint64_t fields = 0;
+    int64_t contiguous_loads = 0;
+    FOR_EACH(Value, access, array->accesses) {
+        struct shape shape = shape_of(a, ir_address(access));
+        if (shape.kind == VARYING || (shape.stride && shape.stride != array->record))
+            return false;
+        contiguous_loads += shape.stride && ir_opcode(access) == LLVMLoad;
+        fields |= 1ull << place_in_record(array, constant_offset(a->ir, ir_address(access), &(int64_t){ 0 }));
+    }
+    return contiguous_loads && (array->record > WORD || __builtin_popcountll(fields) * array->field < array->record);
+}
+
+static Value address_in_planes(const struct ir *ir, const struct array *array, Value pointer, int64_t first,
+                               int64_t plane_size)
+{
+    int64_t offset = constant_offset(ir, pointer, &(int64_t){ 0 }), within = place_in_record(array, offset);
+    Value address =
+        ir_advance(ir, ir_root(ir, pointer),
+                   first + within / array->field * plane_size + (offset - within) / array->record * array->field);
+    for (; ir_opcode(pointer) == LLVMGetElementPtr; pointer = ir_operand(pointer, 0))
+        for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
+            int64_t scale, constant;
+            Value index = ir_operand(pointer, i);
+            ir_gep_step(ir, pointer, i, &scale);
+            if (!ir_constant(index, &constant))
+                address = LLVMBuildGEP2(ir->b, LLVMArrayType2(ir->i8, scale / array->record * array->field), address,
+                                        &index, 1, "");
+        }
+    return address;
+}
+
+/* Nothing says any more where an array lies, so its planes have room for all variables. The rest stays untouched. */
+static void split(struct lowering *lowering, const struct array *array, int64_t all_variables)
+{
+    const struct ir *ir = lowering->ir;
+    int64_t first = lowering->layout.local_size;
+    int64_t plane_size = roundup(howmany(all_variables, array->record) * array->field, ABI_ALIGNMENT);
+    lowering->layout.local_size += array->record / array->field * plane_size;
+    FOR_EACH(Value, access, array->accesses) {
+        ir_before(ir, access);
+        LLVMSetOperand(access, ir_opcode(access) == LLVMStore,
+                       address_in_planes(ir, array, ir_address(access), first, plane_size));
+        LLVMSetAlignment(access, 1);
+    }
+}
+
+bool split_local_records(struct lowering *lowering, const struct analysis *analysis)
+{
+    struct splitter s = { lowering->ir };
+    uint64_t all_variables = lowering->layout.local_size;
+    if (!all_variables || !find_arrays(&s, lowering))
+        return false;
+    FOR_EACH(struct array *, array, s.arrays)
+        if (is_worth_splitting(analysis, array))
+            split(lowering, array, all_variables);
+    return lowering->layout.local_size > all_variables;
+}

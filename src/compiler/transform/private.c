@@ -1,0 +1,168 @@
+/* Moves the private variables that did not become registers off the stack, into the frame of the tile's row.
+ * Where all accesses of a variable can be seen, the work-items' copies are interleaved, element by element: the
+ * same index in each lane is then one contiguous access.
+ * Takes:  the optimized item function and its tile.
+ * Leaves: no alloca. */
+#include "compiler/lower/item.h"
+
+struct variable {
+    const struct ir *ir;
+    Value alloca;
+    struct list pointers, accesses, comparisons;
+    unsigned element_size; /* that of its widest access */
+    struct map offsets;    /* a pointer -> its offset in the variable, as an i32 */
+};
+
+uint64_t reserve_private(struct lowering *lowering, uint64_t size, unsigned alignment)
+{
+    uint64_t offset = (lowering->layout.item_size + alignment - 1) / alignment * alignment;
+    lowering->layout.item_size = offset + size;
+    return offset * tile_columns(lowering->tile);
+}
+
+static bool note_access(struct variable *v, Value inst, Value pointer)
+{
+    Type type = ir_access_type(inst);
+    uint64_t size = ir_size(v->ir, type);
+    bool stores_pointer = ir_opcode(inst) == LLVMStore && ir_operand(inst, 0) == pointer;
+    if (stores_pointer || !ir_is_scalar(type) || LLVMGetAlignment(inst) < size)
+        return false;
+    v->element_size = size > v->element_size ? size : v->element_size;
+    list_add(v->ir->arena, &v->accesses, inst);
+    return true;
+}
+
+static bool note_user(struct variable *v, Value user, Value pointer)
+{
+    const struct ir *ir = v->ir;
+    switch (ir_opcode(user)) {
+    case LLVMLoad:
+    case LLVMStore: return note_access(v, user, pointer);
+    case LLVMICmp:
+        if (!list_has(&v->comparisons, user))
+            list_add(ir->arena, &v->comparisons, user);
+        return ir_root(ir, ir_operand(user, 0)) == v->alloca && ir_root(ir, ir_operand(user, 1)) == v->alloca;
+    case LLVMPHI:
+    case LLVMSelect:
+        if (list_has(&v->pointers, user))
+            return true;
+        list_add(ir->arena, &v->pointers, user);
+        return ir_root(ir, user) == v->alloca;
+    case LLVMGetElementPtr:
+    case LLVMAddrSpaceCast: list_add(ir->arena, &v->pointers, user); return !ir_is_vector(LLVMTypeOf(user));
+    default:                return false;
+    }
+}
+
+static bool find_all_accesses(struct variable *v)
+{
+    list_add(v->ir->arena, &v->pointers, v->alloca);
+    FOR_EACH(Value, pointer, v->pointers)
+        FOR_USES(use, pointer)
+            if (!note_user(v, LLVMGetUser(use), pointer))
+                return false;
+    return v->element_size;
+}
+
+static Value offset_of(struct variable *v, Value pointer);
+
+static Value offset_of_step(struct variable *v, Value pointer)
+{
+    const struct ir *ir = v->ir;
+    if (ir_opcode(pointer) == LLVMSelect) {
+        Value yes = offset_of(v, ir_operand(pointer, 1)), no = offset_of(v, ir_operand(pointer, 2));
+        ir_before(ir, pointer);
+        return ir_select(ir, ir_operand(pointer, 0), yes, no);
+    }
+    Value offset = offset_of(v, ir_operand(pointer, 0));
+    ir_before(ir, pointer);
+    for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
+        int64_t scale, field = ir_gep_step(ir, pointer, i, &scale);
+        Value step = ir_mul(ir, ir_sext(ir, ir_operand(pointer, i), ir->i32), ir_i32(ir, scale));
+        offset = ir_add(ir, offset, ir_advance(ir, step, field));
+    }
+    return offset;
+}
+
+static Value offset_of(struct variable *v, Value pointer)
+{
+    const struct ir *ir = v->ir;
+    Value offset = pointer == v->alloca || LLVMIsAConstant(pointer) ? ir_i32(ir, 0) : map_get(&v->offsets, pointer);
+    if (offset)
+        return offset;
+    bool is_phi = ir_opcode(pointer) == LLVMPHI;
+    ir_before(ir, pointer);
+    offset = is_phi ? LLVMBuildPhi(ir->b, ir->i32, "") : offset_of_step(v, pointer);
+    map_put(ir->arena, &v->offsets, pointer, offset);
+    for (unsigned i = 0; is_phi && i < LLVMCountIncoming(pointer); i++)
+        LLVMAddIncoming(offset, &(Value){ offset_of(v, LLVMGetIncomingValue(pointer, i)) },
+                        &(Block){ LLVMGetIncomingBlock(pointer, i) }, 1);
+    return offset;
+}
+
+static void interleave(struct lowering *lowering, struct variable *v, uint64_t size)
+{
+    const struct ir *ir = v->ir;
+    int64_t element = v->element_size;
+    uint64_t start = reserve_private(lowering, (size + element - 1) / element * element, element);
+    FOR_EACH(Value, access, v->accesses) {
+        Value offset = offset_of(v, ir_address(access)), within = ir_i32(ir, 0);
+        ir_before(ir, access);
+        unsigned access_size = ir_size(ir, ir_access_type(access));
+        if (access_size < element) {
+            within = ir_and(ir, offset, ir_i32(ir, element - 1));
+            offset = ir_and(ir, offset, ir_i32(ir, -element));
+        }
+        Value row = ir_add(ir, ir_mul(ir, offset, ir_i32(ir, tile_columns(lowering->tile))), within);
+        Value column = LLVMBuildNSWMul(ir->b, LLVMGetParam(lowering->item, ITEM_LANE), ir_i32(ir, element), "");
+        Value base = ir_advance(ir, LLVMGetParam(lowering->item, ITEM_FRAME), start);
+        Value address = ir_offset(ir, base, ir_sext(ir, LLVMBuildNSWAdd(ir->b, row, column, ""), ir->i64));
+        LLVMSetOperand(access, ir_opcode(access) == LLVMStore, address);
+        LLVMSetAlignment(access, access_size);
+    }
+    FOR_EACH(Value, comparison, v->comparisons) {
+        Value x = offset_of(v, ir_operand(comparison, 0)), y = offset_of(v, ir_operand(comparison, 1));
+        ir_before(ir, comparison); /* biased, since a loop may step to just before the variable */
+        ir_replace(comparison, ir_compare(ir, LLVMGetICmpPredicate(comparison), ir_advance(ir, x, 1 << 30),
+                                          ir_advance(ir, y, 1 << 30)));
+    }
+    ir_replace(v->alloca, LLVMGetPoison(LLVMTypeOf(v->alloca)));
+}
+
+static void place_side_by_side(struct lowering *lowering, Value alloca, uint64_t size)
+{
+    const struct ir *ir = lowering->ir;
+    unsigned alignment = LLVMGetAlignment(alloca);
+    size = (size + alignment - 1) / alignment * alignment;
+    uint64_t start = reserve_private(lowering, size, alignment);
+    struct list users = ir_users(ir, alloca);
+    FOR_EACH(Value, user, users)
+        if (ir_calls(user, "llvm.lifetime."))
+            LLVMInstructionEraseFromParent(user);
+
+    ir_before(ir, alloca);
+    Value lane = ir_zext(ir, LLVMGetParam(lowering->item, ITEM_LANE), ir->i64);
+    Value base = ir_advance(ir, LLVMGetParam(lowering->item, ITEM_FRAME), start);
+    ir_replace(alloca, ir_offset(ir, base, ir_mul(ir, lane, ir_i64(ir, size))));
+    lowering->private_escapes = true;
+}
+
+void place_private_memory(struct lowering *lowering)
+{
+    const struct ir *ir = lowering->ir;
+    struct list allocas = { 0 };
+    FOR_ALL_INSTS(inst, lowering->item)
+        if (ir_opcode(inst) == LLVMAlloca)
+            list_add(ir->arena, &allocas, inst);
+
+    FOR_EACH(Value, alloca, allocas) {
+        struct variable v = { ir, alloca };
+        uint64_t size = alloca_size(ir, alloca);
+        if (lowering->tile.lanes > 1 && find_all_accesses(&v))
+            interleave(lowering, &v, size);
+        else
+            place_side_by_side(lowering, alloca, size);
+    }
+    if (allocas.count && !lowering->layout.is_draft)
+        run_llvm_on(lowering, lowering->item, "adce,early-cse,instcombine<no-verify-fixpoint>");
+}

@@ -1,0 +1,102 @@
+/* A buffer that a kernel only adds to, such as a histogram, need not be locked or fought over for each addition. The
+ * device may give each thread a tally of its own, and add that to the buffer later.
+ * Takes:  the optimized item function.
+ * Leaves: such additions on the box's tallies, which are local memory, wherever those are large enough. */
+#include "compiler/lower/item.h"
+
+struct counters {
+    Value buffer;
+    struct list additions;
+    uint64_t word_size;
+};
+
+static bool note_addition(const struct ir *ir, struct counters *counters, Value inst)
+{
+    if (ir_opcode(inst) != LLVMAtomicRMW || LLVMGetFirstUse(inst))
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(inst);
+    uint64_t size = ir_size(ir, LLVMTypeOf(inst));
+    if ((operation != LLVMAtomicRMWBinOpAdd && operation != LLVMAtomicRMWBinOpSub) || size < sizeof(uint32_t) ||
+        (counters->word_size && size != counters->word_size))
+        return false;
+    counters->word_size = size;
+    list_add(ir->arena, &counters->additions, inst);
+    return true;
+}
+
+static bool is_only_added_to(const struct lowering *lowering, unsigned arg, struct counters *counters)
+{
+    const struct ir *ir = lowering->ir;
+    struct list pointers = { 0 };
+    FOR_ALL_INSTS(inst, lowering->item)
+        if (loaded_argument(lowering, inst) == (int)arg)
+            list_add(ir->arena, &pointers, inst);
+    if (pointers.count != 1)
+        return false;
+    counters->buffer = pointers.items[0];
+    FOR_EACH(Value, pointer, pointers)
+        FOR_USES(use, pointer) {
+            Value user = LLVMGetUser(use);
+            if (ir_opcode(user) == LLVMGetElementPtr || ir_opcode(user) == LLVMAddrSpaceCast)
+                list_add(ir->arena, &pointers, user);
+            else if (!note_addition(ir, counters, user))
+                return false;
+        }
+    return counters->additions.count;
+}
+
+static Value offset_in_buffer(const struct ir *ir, Value pointer, Value buffer)
+{
+    Value offset = ir_i64(ir, 0);
+    for (; pointer != buffer; pointer = ir_operand(pointer, 0))
+        for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
+            int64_t scale, field = ir_gep_step(ir, pointer, i, &scale);
+            Value step = ir_mul(ir, ir_sext(ir, ir_operand(pointer, i), ir->i64), ir_i64(ir, scale));
+            offset = ir_add(ir, offset, ir_advance(ir, step, field));
+        }
+    return offset;
+}
+
+static void add_to_tally(const struct ir *ir, Value addition, Value buffer, Value sums, Value size)
+{
+    Block rest = ir_split_before(ir, addition);
+    Value address = ir_address(addition), amount = ir_operand(addition, 1);
+    Value offset = offset_in_buffer(ir, address, buffer);
+    struct ir_if fits = ir_if(ir, ir_compare(ir, LLVMIntULT, offset, size), LIKELY);
+    ir_copy(ir, addition, (Value[]){ ir_offset(ir, sums, offset), amount });
+    ir_else(ir, &fits, NULL);
+    ir_copy(ir, addition, (Value[]){ address, amount });
+    ir_end_if(ir, &fits, NULL);
+    LLVMBuildBr(ir->b, rest);
+    LLVMInstructionEraseFromParent(addition);
+}
+
+static bool has_atomic_operations(Value function)
+{
+    FOR_ALL_INSTS(inst, function)
+        if (ir_opcode(inst) == LLVMAtomicRMW)
+            return true;
+    return false;
+}
+
+void use_tallies(struct lowering *lowering)
+{
+    const struct ir *ir = lowering->ir;
+    struct code_layout *layout = &lowering->layout;
+    if (!lowering->recipe->disjoint || !has_atomic_operations(lowering->item))
+        return;
+    for (unsigned arg = 0; arg < lowering->kernel->arg_count && layout->tally_count < MAX_TALLIES; arg++) {
+        struct counters counters = { 0 };
+        if (lowering->kernel->args[arg].kind != ARG_GLOBAL || !is_only_added_to(lowering, arg, &counters))
+            continue;
+        size_t tally = offsetof(struct box, tallies) + layout->tally_count * sizeof(struct tally);
+        layout->tallied[layout->tally_count++] = (struct tallied){ arg, counters.word_size };
+        ir_before(ir, ir_after_allocas(lowering->item));
+        Value box = LLVMGetParam(lowering->item, ITEM_BOX);
+        Value sums = box_field(lowering, box, LLVMPointerTypeInContext(ir->context, SPACE_LOCAL),
+                               tally + offsetof(struct tally, sums));
+        Value size = box_field(lowering, box, ir->i64, tally + offsetof(struct tally, size));
+        FOR_EACH(Value, addition, counters.additions)
+            add_to_tally(ir, addition, counters.buffer, sums, size);
+    }
+}

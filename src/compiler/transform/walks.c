@@ -1,0 +1,65 @@
+/* Where each work-item walks along its own row of an array, a vector gathers one element from each row in every
+ * pass. Unrolled, the loop reads a run from each row instead, which coalesce.c makes one load. */
+#include "compiler/plan/survey.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { RUN_BYTES = 16, MOST_UNROLLED = 400 /* instructions */ };
+
+static void ask_to_unroll(const struct ir *ir, const struct loop *loop, unsigned count)
+{
+    const char *key = "llvm.loop.unroll.count";
+    LLVMMetadataRef hint[] = { LLVMMDStringInContext2(ir->context, key, strlen(key)),
+                               LLVMValueAsMetadata(ir_i32(ir, count)) };
+    LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
+    LLVMMetadataRef parts[] = { self, LLVMMDNodeInContext2(ir->context, hint, COUNT(hint)) };
+    LLVMMetadataRef id = LLVMMDNodeInContext2(ir->context, parts, COUNT(parts));
+    LLVMMetadataReplaceAllUsesWith(self, id);
+    FOR_EACH(struct node *, pred, loop->header->preds)
+        if (loop_contains(loop, pred))
+            ir_set_metadata(ir, LLVMGetBasicBlockTerminator(pred->block), "llvm.loop",
+                            LLVMMetadataAsValue(ir->context, id));
+}
+
+/* For a loop of one block; 1 if nothing in it walks. */
+static unsigned passes_for_a_run(const struct analysis *a, const struct loop *loop)
+{
+    unsigned passes = 1, size = 0;
+    FOR_INSTS(inst, loop->header->block) {
+        size++;
+        if (!ir_is_plain_access(inst))
+            continue;
+        int64_t growth = growth_per_pass(a, loop, ir_address(inst));
+        if (!growth)
+            continue;
+        bool by_lanes = runs_by_lanes(a, inst);
+        /* Lanes would start their left-over passes at different places, which makes this one a gather too. */
+        if (!by_lanes && a->plans[loop->header->index].diverges)
+            return 1;
+        int64_t bytes = ir_size(a->ir, ir_access_type(inst));
+        if (by_lanes && growth == bytes && RUN_BYTES / bytes > passes)
+            passes = RUN_BYTES / bytes;
+    }
+    while (passes > 1 && passes * size > MOST_UNROLLED)
+        passes /= 2;
+    return passes;
+}
+
+void unroll_walks(struct lowering *lowering, const struct analysis *a)
+{
+    bool has_walks = false;
+    FOR(i, a->cfg.count - 1) {
+        const struct node *node = a->cfg.nodes[i];
+        unsigned passes = node_is_header(node) && node->loop->end == i + 1 ? passes_for_a_run(a, node->loop) : 1;
+        if (passes > 1)
+            ask_to_unroll(a->ir, node->loop, passes);
+        has_walks |= passes > 1;
+    }
+    if (!has_walks)
+        return;
+    run_llvm_on(
+        lowering, lowering->item,
+        "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>,instcombine<no-verify-fixpoint>,simplifycfg");
+    expand_for_lanes(lowering); /* the unroller leaves hints */
+}
