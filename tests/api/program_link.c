@@ -99,3 +99,12 @@ TEST(binary_of_format_1_still_runs)
     run(t, k, GROUPED(8, 4), OUT(out), VALUE(__typeof__(shape), shape));
     EXPECT_EACH(out, 8, (i ^ 3) * 3 + (i & 1 ? 200 : 100) + 1000 * (i % 4 + 1) + 70000);
 }
+
+TEST(binary_of_format_1_from_spirv_still_runs)
+{
+    size_t size;
+    const char *binary = read_file(t, TESTS_DIR "/samples/format1_spirv.bin", &size);
+    cl_int out[37] = { 0 };
+    run(t, MAKE(t, clCreateKernel, built(t, program_from_binary(t, binary, size), ""), "k"), RANGE(37), INOUT(out));
+    EXPECT_EACH(out, 37, i < 2 ? 2 : i * i - i);
+}
