@@ -26,16 +26,27 @@ TEST(no_dispatch_slot_is_null)
     EXPECT_REFUSED(CL_INVALID_CONTEXT, clCreateFromGLBuffer, t->context, CL_MEM_READ_ONLY, 1);
 }
 
-TEST(extension_lists_agree_and_fit_old_clients)
+static const char *consistent_extensions(struct fixture *t)
 {
-    cl_name_version list[64];
+    cl_name_version list[128];
     size_t size;
     EXPECT_OK(clGetDeviceInfo(t->device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof list, list, &size));
     const char *joined = list[0].name, *names = QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_EXTENSIONS);
     for (size_t i = 1; i < size / sizeof *list; i++)
         joined = text(t, "%s %s", joined, list[i].name);
     EXPECT_TEXT(names, joined);
-    EXPECT(strlen(names) < 1024);
+    return names;
+}
+
+TEST(extensions_fit_1024_bytes_unless_all_are_asked_for)
+{
+    const char *listed = consistent_extensions(t);
+    EXPECT(strlen(listed) < 1024);
+    setenv("CHARCL_EXTENSIONS", "all", 1);
+    const char *all = consistent_extensions(t);
+    unsetenv("CHARCL_EXTENSIONS");
+    EXPECT_CONTAINS(all, listed);
+    EXPECT_CONTAINS(all + strlen(listed), " cl_khr_spirv_no_integer_wrap_decoration");
 }
 
 TEST(query_that_does_not_fit_writes_nothing)
