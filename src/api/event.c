@@ -1,5 +1,6 @@
 #include "api/checks.h"
 #include "api/info.h"
+#include "core/failure.h"
 
 cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 {
@@ -37,13 +38,16 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
     }
     for (cl_uint i = 0; i < count; i++)
         object_retain(&events[i]->base); /* their callbacks may release them */
-    bool all_completed = true;
+    bool any_failed = false;
+    cl_int error = CL_SUCCESS;
     for (cl_uint i = count; i--;) { /* the last is likely to finish last, and then we sleep only once */
-        all_completed &= event_wait(events[i]) == CL_COMPLETE;
+        if (event_wait(events[i]) != CL_COMPLETE)
+            error = CL_OUT_OF_RESOURCES;
+        any_failed |= event_status(events[i]) != CL_COMPLETE;
         object_release(&events[i]->base);
     }
-    REQUIRE(all_completed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    return CL_SUCCESS;
+    REQUIRE(!any_failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    return error;
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int status, event_notify *notify, void *data)
@@ -54,6 +58,15 @@ cl_int clSetEventCallback(cl_event event, cl_int status, event_notify *notify, v
     return event_on_status(event, status, notify, data);
 }
 
+static cl_int info_status(struct info out, cl_event event)
+{
+    cl_int status = event_status(event);
+    TRY(INFO(out, cl_int, status));
+    if (status < 0 && out.value)
+        failure_seen(event);
+    return CL_SUCCESS;
+}
+
 cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value, size_t *size_ret)
 {
     struct info out = { size, value, size_ret };
@@ -62,7 +75,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
     case CL_EVENT_COMMAND_QUEUE:            return INFO(out, cl_command_queue, event->queue);
     case CL_EVENT_CONTEXT:                  return INFO(out, cl_context, event->context);
     case CL_EVENT_COMMAND_TYPE:             return INFO(out, cl_command_type, event->type);
-    case CL_EVENT_COMMAND_EXECUTION_STATUS: return INFO(out, cl_int, event_status(event));
+    case CL_EVENT_COMMAND_EXECUTION_STATUS: return info_status(out, event);
     case CL_EVENT_REFERENCE_COUNT:          return INFO(out, cl_uint, object_user_refs(&event->base));
     default:                                return info_unknown(name);
     }

@@ -1,6 +1,7 @@
 /* Command-queues, and the commands that only order others. */
 #include "api/platform.h"
 #include "core/device_queue.h"
+#include "core/failure.h"
 
 #define QUEUE_FLAGS (HOST_QUEUE_FLAGS | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)
 
@@ -118,7 +119,8 @@ cl_int clFlush(cl_command_queue queue)
 cl_int clFinish(cl_command_queue queue)
 {
     REQUIRE(is_host_queue(queue), CL_INVALID_COMMAND_QUEUE);
-    return queue_finish(queue);
+    TRY(queue_finish(queue));
+    return failure_report(queue, UINT64_MAX);
 }
 
 static cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_uint num_waits, const cl_event *waits,

@@ -60,5 +60,6 @@ void event_sleep(cl_event event);
 /* Finishes a user event, or a command that device_run left running, with CL_COMPLETE or an error. */
 void event_complete(cl_event event, cl_int status);
 
-/* Returns the final status. Meanwhile the caller runs commands that the event waits for, if it can. */
+/* Returns the final status, or an error for an older command (core/failure.h). Meanwhile the caller runs commands that
+ * the event waits for, if it can. */
 cl_int event_wait(cl_event event);

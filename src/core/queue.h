@@ -24,6 +24,8 @@ struct _cl_command_queue {
     bool is_posted; /* `task` is with the device, and holds a reference to the queue */
     struct task task;
     struct spares spare_events;
+    _Atomic uint64_t oldest_failure; /* the serial of a failed command that the application has not heard of, or 0 */
+    bool has_more_failures;
 };
 
 cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id device,
@@ -34,7 +36,7 @@ cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id d
 cl_int queue_submit(cl_command_queue queue, cl_command_type type, const struct command *cmd, cl_uint num_waits,
                     const cl_event *waits, cl_event *event);
 
-/* The same, but if `blocking` it also waits, and returns the error of a command that failed. */
+/* The same, but if `blocking` it also waits, and returns an error if this command or an older one failed. */
 cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_type type, const struct command *cmd,
                              cl_uint num_waits, const cl_event *waits, cl_event *event);
 

@@ -1,5 +1,6 @@
 #include "core/scheduler.h"
 #include "base/clock.h"
+#include "core/failure.h"
 #include "core/kernel.h"
 #include "core/sync.h"
 #include "core/trace.h"
@@ -84,6 +85,16 @@ static bool meet_dependency(cl_event event)
     return true;
 }
 
+/* For an event with a finished one in its wait list. */
+static void inherit_failure(cl_event event, cl_event predecessor)
+{
+    if (event_status(predecessor) < 0)
+        event->has_failed_wait = true;
+    cl_command_queue queue = predecessor->queue;
+    if (queue && queue != event->queue && failure_is_pending(queue, predecessor->serial))
+        failure_note(event);
+}
+
 static void release_successors(cl_event event, struct runner *runner)
 {
     struct edge *edge = atomic_exchange(&event->successors, CLOSED), *oldest_first = NULL, *next;
@@ -95,8 +106,8 @@ static void release_successors(cl_event event, struct runner *runner)
     for (edge = oldest_first; edge; edge = next) {
         next = edge->next; /* the edge is its event's, which may be gone in a moment */
         cl_event successor = edge->event;
-        if (edge->passes_failure && event_status(event) < 0)
-            successor->has_failed_wait = true;
+        if (edge->passes_failure)
+            inherit_failure(successor, event);
         if (!meet_dependency(successor))
             continue;
         if (runner && !runner->next && will_run(runner, successor))
@@ -124,6 +135,8 @@ static void finish(cl_event event, cl_int status, struct runner *runner)
     if (!event->times[TIME_ENDED]) /* a kernel with children ended earlier */
         event->times[TIME_ENDED] = event->times[TIME_COMPLETED];
     command_release(&event->command); /* first, so that whoever sees the status finds the memory freed */
+    if (status < 0 && !event->has_failed_wait)
+        failure_note(event);
     event_set_status(event, status);
     leave_queue(event);
     release_successors(event, runner);
@@ -191,8 +204,8 @@ void scheduler_add_edge(cl_event event, cl_event predecessor, struct edge *edge,
                 return;
         atomic_fetch_sub(&event->unmet, 1);
     }
-    if (passes_failure && event_status(predecessor) < 0)
-        event->has_failed_wait = true;
+    if (passes_failure)
+        inherit_failure(event, predecessor);
 }
 
 void scheduler_start(cl_event event, bool caller_will_wait)
@@ -222,7 +235,7 @@ void scheduler_serve(struct task *task)
     object_release(&queue->base);
 }
 
-cl_int scheduler_wait(cl_event event, uint64_t serial)
+void scheduler_wait(cl_event event, uint64_t serial)
 {
     cl_command_queue queue = event->queue;
     struct runner waiter = { .awaited = event, .serial = serial };
@@ -234,15 +247,17 @@ cl_int scheduler_wait(cl_event event, uint64_t serial)
         else if (!spin_again(&spin))
             event_sleep(event);
     }
-    return event_status(event);
 }
 
 cl_int event_wait(cl_event event)
 {
-    if (event_is_finished(event))
-        return event_status(event);
-    if (event->queue && !queue_is_usable(event->queue))
-        return CL_OUT_OF_RESOURCES;
-    bool in_order = event->queue && !(event->queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    return scheduler_wait(event, in_order ? event->serial : 0);
+    cl_command_queue queue = event->queue;
+    if (!event_is_finished(event)) {
+        if (queue && !queue_is_usable(queue))
+            return CL_OUT_OF_RESOURCES;
+        bool in_order = queue && !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        scheduler_wait(event, in_order ? event->serial : 0);
+    }
+    cl_int failure = queue ? failure_report(queue, event->serial) : CL_SUCCESS;
+    return event_status(event) < 0 ? event_status(event) : failure;
 }

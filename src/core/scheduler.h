@@ -12,8 +12,9 @@ void scheduler_add_edge(cl_event event, cl_event predecessor, struct edge *edge,
 /* Lets an event go, once it has all its edges. The scheduler takes over one reference. */
 void scheduler_start(cl_event event, bool caller_will_wait);
 
-/* Like event_wait, but the caller also waits for, and so may run, the queue's other commands up to `serial`. */
-cl_int scheduler_wait(cl_event event, uint64_t serial);
+/* Returns once the event has finished. The caller also waits for, and so may run, the queue's other commands up to
+ * `serial`. */
+void scheduler_wait(cl_event event, uint64_t serial);
 
 /* A queue's task. */
 void scheduler_serve(struct task *task);
