@@ -90,9 +90,10 @@ struct compiler {
     /* Frees the module with its descriptions, code and variables. */
     void (*release)(struct module *module);
 
-    /* These take one of a module's kernels. See variants_select and variants_spent. */
-    const struct kernel_code *(*select)(const struct kernel_description *kernel, const struct launch_facts *facts);
-    void (*spent)(const struct kernel_description *kernel, uint64_t nanoseconds);
+    /* These take one of a module's kernels. See variants_select and variants_report_lap. */
+    struct selection (*select)(const struct kernel_description *kernel, const struct launch_facts *facts);
+    void (*report_lap)(const struct kernel_description *kernel, const struct launch_facts *facts,
+                       const struct lap *lap);
 };
 
 extern const struct compiler charcl_compiler;

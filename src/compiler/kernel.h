@@ -71,7 +71,22 @@ struct code_layout {
 struct kernel_code {
     kernel_entry *entry;
     struct code_layout layout;
-    bool wants_timing; /* faster code can still be made: report the time spent in this one */
+};
+
+/* The code for the next leg of a launch: see device/cpu/leg.h. */
+struct selection {
+    const struct kernel_code *code; /* NULL if none can be made */
+    uint64_t waited;                /* nanoseconds, for it to be made */
+    float share;                    /* of what is left of the launch, for the leg to take; zero if any will do */
+    bool wants_timing;              /* other code may take over: keep the leg short, and report its lap */
+    bool is_novel;                  /* the times of earlier launches say nothing of this one */
+};
+
+/* What a leg took, in nanoseconds. */
+struct lap {
+    const struct kernel_code *code;
+    uint64_t items, items_left;
+    uint64_t elapsed, processor_time;
 };
 
 /* The private memory that running a box of this size needs. */

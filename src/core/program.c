@@ -222,18 +222,18 @@ const struct kernel_description *program_find_kernel(const struct module *execut
     return NULL;
 }
 
-const struct kernel_code *program_select_code(const struct kernel_description *kernel, const struct launch_facts *facts)
+struct selection program_select_code(const struct kernel_description *kernel, const struct launch_facts *facts)
 {
-    uint64_t start = trace_is_on ? clock_now() : 0;
-    const struct kernel_code *code = compiler_get()->select(kernel, facts);
-    if (start && clock_now() - start > MICROSECONDS(50)) /* it was not at hand */
-        trace_work("build", "GenerateCode", start);
-    return code;
+    struct selection selection = compiler_get()->select(kernel, facts);
+    if (selection.waited)
+        trace_work("build", "GenerateCode", clock_now() - selection.waited);
+    return selection;
 }
 
-void program_time_spent(const struct kernel_description *kernel, uint64_t nanoseconds)
+void program_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts,
+                        const struct lap *lap)
 {
-    compiler_get()->spent(kernel, nanoseconds);
+    compiler_get()->report_lap(kernel, facts, lap);
 }
 
 bool program_note_fault(cl_program program, uint64_t fault)

@@ -65,12 +65,12 @@ void program_detach(cl_program program);
 /* Returns NULL if the executable has no kernel of that name. */
 const struct kernel_description *program_find_kernel(const struct module *executable, const char *name);
 
-/* Called as a launch of an attached program's kernel starts, on any thread. May compile; returns NULL if that fails. */
-const struct kernel_code *program_select_code(const struct kernel_description *kernel,
-                                              const struct launch_facts *facts);
+/* Called before each leg of a launch of an attached program's kernel, on any thread. May wait for the compiler. */
+struct selection program_select_code(const struct kernel_description *kernel, const struct launch_facts *facts);
 
-/* Called with the processor time that a launch, or a part of one, spent in code that `wants_timing`. */
-void program_time_spent(const struct kernel_description *kernel, uint64_t nanoseconds);
+/* Called after a leg whose selection `wants_timing`. */
+void program_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts,
+                        const struct lap *lap);
 
 /* Remembers a fault of checked code by a number. Returns false if it was known. */
 bool program_note_fault(cl_program program, uint64_t fault);

@@ -1,13 +1,13 @@
 /* The steps of a build: options, the cache, a front end or the linker, the checks, a module. */
 #include "compiler/compiler.h"
 #include "base/setting.h"
+#include "compiler/driver/executable.h"
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/source.h"
 #include "compiler/frontend/spirv.h"
 #include "compiler/frontend/spirv_words.h"
 #include "compiler/frontend/translator.h"
-#include "compiler/driver/executable.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
 
@@ -171,5 +171,5 @@ __attribute__((visibility("default"))) const struct compiler charcl_compiler = {
     .inspect = inspect,
     .release = module_release,
     .select = module_select,
-    .spent = module_spent,
+    .report_lap = module_report_lap,
 };

@@ -1,14 +1,14 @@
 #include "compiler/driver/executable.h"
 #include "base/setting.h"
-#include "compiler/support/fork.h"
-#include "compiler/lower/extract.h"
 #include "compiler/driver/generate.h"
 #include "compiler/driver/inspect.h"
+#include "compiler/driver/variants.h"
 #include "compiler/late/load.h"
 #include "compiler/late/perf_map.h"
+#include "compiler/lower/extract.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
-#include "compiler/driver/variants.h"
+#include "compiler/support/fork.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -44,6 +44,7 @@ struct order {
     const struct kernel *kernel;
     const struct recipe *recipe;
     struct loaded_code *result;
+    struct proposals proposals;
     void *address;
 };
 
@@ -63,7 +64,7 @@ static cache_key key_for(struct job *job, const struct order *order)
     return cache_key_of(&facts);
 }
 
-static struct bytes generate(struct job *job, const struct order *order, struct code_layout *layout)
+static struct bytes generate(struct job *job, struct order *order, struct code_layout *layout)
 {
     struct executable *executable = order->executable;
     if (!order->kernel)
@@ -72,15 +73,17 @@ static struct bytes generate(struct job *job, const struct order *order, struct 
                                      order->kernel - executable->kernels, order->recipe };
     struct bytes object = generate_kernel(job, &generation);
     *layout = generation.layout;
+    order->proposals = generation.proposals;
     return object;
 }
 
-static struct bytes find_object(struct job *job, const struct order *order, struct code_layout *layout)
+static struct bytes find_object(struct job *job, struct order *order, struct code_layout *layout)
 {
     cache_key key = key_for(job, order);
     struct reader in = { cache_read(&job->arena, key) };
-    struct bytes stored_layout = get_bytes(&in), object = get_bytes(&in);
-    if (!in.failed && stored_layout.size == sizeof *layout) {
+    struct bytes stored_layout = get_bytes(&in), proposals = get_bytes(&in), object = get_bytes(&in);
+    if (!in.failed && stored_layout.size == sizeof *layout && proposals.size == sizeof order->proposals) {
+        memcpy(&order->proposals, proposals.data, proposals.size);
         memcpy(layout, stored_layout.data, sizeof *layout);
         return object;
     }
@@ -88,6 +91,7 @@ static struct bytes find_object(struct job *job, const struct order *order, stru
     if (object.data) {
         struct writer out = { &job->arena };
         put_bytes(&out, (struct bytes){ layout, sizeof *layout });
+        put_bytes(&out, (struct bytes){ &order->proposals, sizeof order->proposals });
         put_bytes(&out, object);
         cache_write(key, written(&out));
     }
@@ -153,7 +157,7 @@ static bool set_up_variables(struct executable *executable)
     return true;
 }
 
-static const struct kernel_code *make_variant(void *context, const struct recipe *recipe)
+static const struct kernel_code *make_variant(void *context, const struct recipe *recipe, struct proposals *proposals)
 {
     const struct kernel *kernel = context;
     struct executable *executable = kernel->executable;
@@ -162,7 +166,10 @@ static const struct kernel_code *make_variant(void *context, const struct recipe
     long_unlock(&executable->variables_lock);
 
     struct order order = { executable, kernel, recipe };
-    return ready && load(&order) ? &order.result->code : NULL;
+    if (!ready || !load(&order))
+        return NULL;
+    *proposals = order.proposals;
+    return &order.result->code;
 }
 
 static bool add_kernels(struct executable *executable)
@@ -223,12 +230,12 @@ bool module_inspect(struct job *job, const struct module *module, const struct i
     return inspect_kernels(job, module->binary, &((const struct executable *)module)->interface, inspection);
 }
 
-const struct kernel_code *module_select(const struct kernel_description *kernel, const struct launch_facts *facts)
+struct selection module_select(const struct kernel_description *kernel, const struct launch_facts *facts)
 {
     return variants_select(((const struct kernel *)kernel)->variants, facts);
 }
 
-void module_spent(const struct kernel_description *kernel, uint64_t nanoseconds)
+void module_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts, const struct lap *lap)
 {
-    variants_spent(((const struct kernel *)kernel)->variants, nanoseconds);
+    variants_report_lap(((const struct kernel *)kernel)->variants, facts, lap);
 }

@@ -1,8 +1,8 @@
 /* A module at run time. Each variant of a kernel is loaded when a launch first wants it, from the cache if it can be.
  */
 #pragma once
-#include "compiler/support/job.h"
 #include "compiler/store/build_entry.h"
+#include "compiler/support/job.h"
 
 /* Returns NULL if the entry is malformed. */
 struct module *module_create(const struct build_entry *entry);
@@ -11,5 +11,6 @@ void module_release(struct module *module);
 /* Writes the view to the job's log. */
 bool module_inspect(struct job *job, const struct module *module, const struct inspection *inspection);
 
-const struct kernel_code *module_select(const struct kernel_description *kernel, const struct launch_facts *facts);
-void module_spent(const struct kernel_description *kernel, uint64_t nanoseconds);
+struct selection module_select(const struct kernel_description *kernel, const struct launch_facts *facts);
+void module_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts,
+                       const struct lap *lap);

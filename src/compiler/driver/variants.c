@@ -5,8 +5,8 @@
 #include "compiler/driver/variants.h"
 #include "base/clock.h"
 #include "base/setting.h"
-#include "compiler/support/fork.h"
 #include "compiler/emit/vectorizer.h"
+#include "compiler/support/fork.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -24,12 +24,13 @@ enum {
     RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64),
 };
 
-enum policy { WHEN_HOT, NEVER, ALWAYS };
+enum policy { WHEN_HOT, NEVER, ALWAYS, SHUFFLE };
 
 struct entry {
     struct entry *next;
     struct recipe recipe;
     struct kernel_code code;
+    struct proposals proposals;
 };
 
 struct variants {
@@ -41,8 +42,8 @@ struct variants {
 
     struct long_lock lock; /* guards what follows, and compilations */
     bool has_run, ignores_groups;
-    unsigned tuned_count;
-    int64_t longest_compilation;
+    unsigned tuned_count, dice;
+    _Atomic int64_t longest_compilation;
     struct recipe steady; /* its known_ bits: the values that every launch so far has shared */
 };
 
@@ -74,7 +75,10 @@ static void read_settings(void)
 {
     const char *policy = getenv("CHARCL_SPECIALIZE"), *text = getenv("CHARCL_WIDTH");
     if (policy)
-        settings.policy = !strcmp(policy, "never") ? NEVER : !strcmp(policy, "always") ? ALWAYS : WHEN_HOT;
+        settings.policy = !strcmp(policy, "never")     ? NEVER
+                          : !strcmp(policy, "always")  ? ALWAYS
+                          : !strcmp(policy, "shuffle") ? SHUFFLE
+                                                       : WHEN_HOT;
     if (text)
         read_tile(text);
     if ((settings.checks = setting_is_on("CHARCL_CHECK")))
@@ -114,9 +118,10 @@ void variants_destroy(struct variants *variants)
     free(variants);
 }
 
-void variants_spent(struct variants *variants, uint64_t nanoseconds)
+void variants_report_lap(struct variants *variants, const struct launch_facts *facts, const struct lap *lap)
 {
-    atomic_fetch_add_explicit(&variants->spent, nanoseconds, memory_order_relaxed);
+    (void)facts;
+    atomic_fetch_add_explicit(&variants->spent, lap->processor_time, memory_order_relaxed);
 }
 
 static bool can_specialize(const struct kernel_arg *arg)
@@ -249,15 +254,15 @@ static const struct kernel_code *find(const struct variants *variants, const str
 static const struct kernel_code *add(struct variants *variants, const struct recipe *recipe)
 {
     uint64_t start = clock_now();
-    const struct kernel_code *code = variants->make(variants->context, recipe);
+    struct proposals proposals;
+    const struct kernel_code *code = variants->make(variants->context, recipe, &proposals);
     int64_t taken = clock_now() - start;
     variants->longest_compilation = MAX(variants->longest_compilation, taken);
     struct entry *entry = code ? malloc(sizeof *entry) : NULL;
     if (!entry)
         return NULL;
     _Atomic(struct entry *) *list = recipe->tuned ? &variants->tuned : &variants->plain;
-    *entry = (struct entry){ *list, *recipe, *code };
-    entry->code.wants_timing = !recipe->tuned && !code->layout.is_final && settings.policy != NEVER;
+    *entry = (struct entry){ *list, *recipe, *code, proposals };
     variants->ignores_groups = code->layout.ignores_groups;
     *list = entry;
     return &entry->code;
@@ -347,20 +352,58 @@ static bool is_hot(const struct variants *variants)
     return (int64_t)variants->spent > MAX(HOT_NANOSECONDS, 2 * (variants->longest_compilation - QUICK_COMPILATION));
 }
 
-const struct kernel_code *variants_select(struct variants *variants, const struct launch_facts *facts)
+static void make_every_kind(struct variants *variants, const struct launch_facts *facts)
 {
-    const struct kernel_code *code = find(variants, variants->tuned, facts);
-    if (code)
-        return code;
+    struct recipe recipe;
+    start_variant(&recipe, variants, facts);
+    recipe.is_small = !recipe.choices.lanes && is_small(facts->range);
+    if (plain_code(variants, facts) && recipe.is_small && !variants->tuned)
+        add(variants, &recipe);
+    if (find(variants, variants->tuned, facts) || !tuned_code(variants, facts))
+        return;
+    const struct entry *lead = variants->tuned;
+    if (lead->proposals.rival_count) {
+        recipe = lead->recipe;
+        recipe.choices = lead->proposals.rivals[rand_r(&variants->dice) % lead->proposals.rival_count];
+        add(variants, &recipe);
+    }
+}
 
+static struct selection shuffle(struct variants *variants, const struct launch_facts *facts)
+{
+    if (!variants->dice)
+        FOR(i, RANGE_WORDS)
+            variants->dice = 31 * variants->dice + range_word(facts->range, i);
+    make_every_kind(variants, facts);
+    struct selection selection = { .share = (rand_r(&variants->dice) % 50 + 1) / 100.0f };
+    struct geometry geometry = geometry_of(variants->kernel, facts);
+    unsigned seen = 0;
+    FOR(i, 2)
+        for (const struct entry *entry = i ? variants->tuned : variants->plain; entry; entry = entry->next)
+            if (fits(variants, entry, facts, geometry) && rand_r(&variants->dice) % ++seen == 0)
+                selection.code = &entry->code;
+    return selection;
+}
+
+struct selection variants_select(struct variants *variants, const struct launch_facts *facts)
+{
+    struct selection selection = { settings.policy == SHUFFLE ? NULL : find(variants, variants->tuned, facts) };
+    if (selection.code)
+        return selection;
+
+    bool is_at_hand = !is_hot(variants) && settings.policy <= NEVER && find(variants, variants->plain, facts);
+    uint64_t start = is_at_hand ? 0 : clock_now();
     long_lock(&variants->lock);
     watch(variants, facts);
-    if (settings.policy == ALWAYS || is_hot(variants)) {
-        code = find(variants, variants->tuned, facts);
-        code = code ? code : tuned_code(variants, facts);
+    if (settings.policy == SHUFFLE) {
+        selection = shuffle(variants, facts);
+    } else if (settings.policy == ALWAYS || is_hot(variants)) {
+        selection.code = find(variants, variants->tuned, facts);
+        selection.code = selection.code ? selection.code : tuned_code(variants, facts);
     }
-    if (!code)
-        code = plain_code(variants, facts);
+    if (!selection.code && (selection.code = plain_code(variants, facts)))
+        selection.wants_timing = settings.policy == WHEN_HOT && !selection.code->layout.is_final;
     long_unlock(&variants->lock);
-    return code;
+    selection.waited = start ? clock_now() - start : 0;
+    return selection;
 }

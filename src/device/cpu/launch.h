@@ -13,5 +13,8 @@ struct launch {
     struct children children;
 };
 
+/* Stops the launch, tells its context why, and returns false. */
+bool launch_fail(struct launch *launch, const char *message);
+
 /* Returns what device_run does, when every work-item has run. */
 cl_int launch_run(cl_event event, const struct launch_command *cmd);
