@@ -3,8 +3,10 @@ set(driver_dir lib/charcl)
 set(doc_dir share/doc/charcl)
 
 install(TARGETS charcl charcl-compiler DESTINATION ${driver_dir})
+# To make room for another search path, CMake would pad the first with empty entries, which mean the current folder.
+set_target_properties(charcl charcl-compiler charcl-cc PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 set_target_properties(charcl PROPERTIES INSTALL_RPATH $ORIGIN)
-set_target_properties(charcl-cc PROPERTIES INSTALL_RPATH $ORIGIN/../${driver_dir})
+set_target_properties(charcl-cc PROPERTIES INSTALL_RPATH "$ORIGIN/../${driver_dir};$ORIGIN/../lib")
 install(TARGETS charcl-cc DESTINATION bin)
 install(FILES docs/charcl-cc.1 DESTINATION share/man/man1)
 install(DIRECTORY include/charcl DESTINATION include)

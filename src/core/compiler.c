@@ -2,6 +2,7 @@
 #include "core/log.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +10,14 @@
 
 static const struct compiler *_Atomic loaded;
 
+/* The driver's own name may be relative to a folder that the host has since left; its origin is not. */
 static void *open_beside_driver(const char *name)
 {
     Dl_info self;
-    char *path;
-    const char *slash = dladdr(&loaded, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    if (!slash || asprintf(&path, "%.*s/%s", (int)(slash - self.dli_fname), self.dli_fname, name) < 0)
+    void *driver;
+    char folder[PATH_MAX], *path;
+    if (!dladdr1(&loaded, &self, &driver, RTLD_DL_LINKMAP) || dlinfo(driver, RTLD_DI_ORIGIN, folder) ||
+        asprintf(&path, "%s/%s", folder, name) < 0)
         return NULL;
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     free(path);

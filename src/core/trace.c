@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define OPENING "[{\"ph\":\"M\",\"pid\":0,\"name\":\"process_name\",\"args\":{\"name\":\"threads\"}}"
@@ -107,7 +108,7 @@ static void put_slice(FILE *out, unsigned track, const char *category, const cha
     (void)fprintf(
         out,
         ",\n{\"ph\":\"X\",\"pid\":%u,\"tid\":%d,\"ts\":" MICROS ",\"dur\":" MICROS ",\"cat\":\"%s\",\"name\":", track,
-        gettid(), AS_MICROS(start), AS_MICROS(now - start), category);
+        (int)syscall(SYS_gettid), AS_MICROS(start), AS_MICROS(now - start), category);
     put_string(out, name);
 }
 
