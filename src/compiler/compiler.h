@@ -61,10 +61,21 @@ struct build_request {
 
 enum view { VIEW_REPORT, VIEW_IR, VIEW_ASSEMBLY };
 
+struct given_arg {
+    const char *name; /* or its index */
+    uint64_t value;
+};
+
 struct inspection {
     enum view view;
     const char *stage;  /* after which VIEW_IR looks */
     const char *kernel; /* or NULL for all */
+
+    /* The launch. Without these, it is a large one whose buffers do not overlap. */
+    const char *recipe;   /* see recipe/text.h */
+    struct ndrange range; /* its groups are not counted, and its local size may be zeros */
+    const struct given_arg *args;
+    unsigned arg_count;
 };
 
 struct compiler {
@@ -84,7 +95,7 @@ struct compiler {
     /* The size of a specialization constant in a checked module, or 0 if it has none with that id. */
     size_t (*specialization_size)(struct bytes il, uint32_t id);
 
-    /* Compiles an executable's kernels as for a large launch. Gives no module, but the view as the log. */
+    /* Compiles an executable's kernels. Gives no module, but the view as the log. */
     struct build_result (*inspect)(const struct module *module, const struct inspection *inspection);
 
     /* Frees the module with its descriptions, code and variables. */

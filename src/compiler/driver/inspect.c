@@ -1,8 +1,7 @@
 #include "compiler/driver/inspect.h"
-#include "base/setting.h"
 #include "compiler/driver/generate.h"
+#include "compiler/driver/imagine.h"
 #include "compiler/driver/report.h"
-#include "compiler/driver/variants.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>
@@ -49,9 +48,9 @@ bool inspect_kernels(struct job *job, struct bytes binary, const struct interfac
     FOR(i, interface->kernel_count + interface->block_count) {
         if (inspection->kernel && strcmp(inspection->kernel, interface->kernels[i].name) != 0)
             continue;
-        struct recipe recipe = { .tuned = true, .disjoint = true };
-        recipe.choices.lanes = setting_is_on("CHARCL_WIDTH") ? variants_sub_group_size(0) : 0;
-        if (!inspect_kernel(job, (struct generation){ binary, interface, i, &recipe }, inspection))
+        struct recipe recipe;
+        if (!imagine_recipe(job, &recipe, &interface->kernels[i], inspection) ||
+            !inspect_kernel(job, (struct generation){ binary, interface, i, &recipe }, inspection))
             return false;
         has_found = true;
     }

@@ -1,4 +1,5 @@
 #include "compiler/driver/report.h"
+#include "compiler/recipe/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +8,7 @@ struct report {
     struct job *job;
     const char *heading; /* the first remark, which is on the width */
     struct list lines;
-    unsigned lanes;
+    struct proposals proposals;
 };
 
 static void note(void *context, const char *remark)
@@ -25,7 +26,7 @@ static bool gather_remarks(struct report *report, struct generation generation)
     generation.remarks = &(struct remarks){ note, report };
     generation.product = PRODUCT_NONE;
     bool is_made = generate_kernel(report->job, &generation).data;
-    report->lanes = generation.proposals.taken.lanes;
+    report->proposals = generation.proposals;
     return is_made;
 }
 
@@ -45,22 +46,32 @@ static void log_lines(const struct report *report)
             fprintf(report->job->log, "  %s\n", lines[i]);
 }
 
+static void log_recipes(const struct report *report, const struct recipe *asked)
+{
+    struct recipe taken = *asked;
+    taken.choices = report->proposals.taken;
+    fprintf(report->job->log, "  recipe: %s\n", recipe_write(&taken).text);
+    FOR(i, report->proposals.rival_count)
+        fprintf(report->job->log, "  rival: %s\n", choices_write(report->proposals.rivals[i]).text);
+}
+
 bool report_kernel(struct job *job, struct generation generation)
 {
     struct report chosen = { job }, widened = { job };
     if (!gather_remarks(&chosen, generation))
         return false;
     fprintf(job->log, "%s\n", chosen.heading);
+    log_recipes(&chosen, generation.recipe);
     log_lines(&chosen);
-    if (chosen.lanes > 1 || generation.recipe->choices.lanes)
+    if (chosen.proposals.taken.lanes > 1 || generation.recipe->choices.lanes)
         return true;
 
     /* The lines that made the cost model choose one lane show only in vector code. */
     struct recipe recipe = *generation.recipe;
     recipe.choices.lanes = generation.interface->kernels[generation.kernel].sub_group_size;
     generation.recipe = &recipe;
-    if (gather_remarks(&widened, generation) && widened.lanes > 1 && widened.lines.count) {
-        fprintf(job->log, "  at width %u:\n", widened.lanes);
+    if (gather_remarks(&widened, generation) && widened.proposals.taken.lanes > 1 && widened.lines.count) {
+        fprintf(job->log, "  at width %u:\n", widened.proposals.taken.lanes);
         log_lines(&widened);
     }
     return true;

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <err.h>
+#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,10 @@ static const char help[] =
     "  --ir[=STAGE]     show the LLVM IR after a stage (by default the last)\n"
     "  -S, --assembly   show the machine code\n"
     "  --kernel=NAME    show only this kernel\n"
+    "  --global=X,Y,Z   show the code for a launch of this size; one or two sizes will do\n"
+    "  --local=X,Y,Z    ... with this local size\n"
+    "  --arg=N=VALUE    ... whose integer argument N, an index or a name, has this value\n"
+    "  --recipe=WORDS   show the code for a recipe, such as 'lanes=8' or one from a trace\n"
     "  -h, --help       show this help\n"
     "  --version        show the version\n"
     "\n"
@@ -32,6 +37,8 @@ struct command_line {
     enum module_kind kind;
     bool inspects;
     struct inspection inspection;
+    unsigned local_dims;
+    struct given_arg *args; /* with room for all */
     FILE *options;
 };
 
@@ -74,6 +81,57 @@ static const char *next_value(char ***words)
     return *++*words;
 }
 
+/* The value of an option that is given as `NAME=VALUE` or as `NAME VALUE`, or NULL for another option. */
+static const char *value_of(char ***words, const char *name)
+{
+    const char *rest = joined_value(**words, name);
+    return !rest ? NULL : *rest == '=' ? rest + 1 : *rest ? NULL : next_value(words);
+}
+
+/* Returns how many there are. */
+static unsigned read_sizes(abi_u64 sizes[3], const char *text)
+{
+    sizes[1] = sizes[2] = 1;
+    unsigned count = 0;
+    for (char *at = (char *)text; count < 3 && isdigit((unsigned char)*at); at++) {
+        sizes[count] = strtoull(at, &at, 10);
+        if (!sizes[count] || sizes[count++] > INT64_MAX || !strchr(",x", *at))
+            break;
+        if (!*at)
+            return count;
+    }
+    usage_error("expected one to three sizes, such as 640,480: ", text);
+}
+
+static struct given_arg read_arg(const char *text)
+{
+    char *value = strchr(text, '='), *end = NULL;
+    errno = 0;
+    uint64_t number = value ? strtoull(value + 1, &end, strstr(value, "0x") ? 16 : 10) : 0;
+    if (!value || end == value + 1 || *end || errno)
+        usage_error("expected an argument and an integer, such as 2=1024: ", text);
+    *value = '\0';
+    return (struct given_arg){ text, number };
+}
+
+/* Returns false if the word is none of the options that say which code to show. */
+static bool read_subject(struct command_line *line, char ***words)
+{
+    struct inspection *inspection = &line->inspection;
+    const char *value;
+    if ((value = value_of(words, "--kernel")))
+        inspection->kernel = value;
+    else if ((value = value_of(words, "--recipe")))
+        inspection->recipe = value;
+    else if ((value = value_of(words, "--global")))
+        inspection->range.dims = read_sizes(inspection->range.global_size, value);
+    else if ((value = value_of(words, "--local")))
+        line->local_dims = read_sizes(inspection->range.local_size, value);
+    else if ((value = value_of(words, "--arg")))
+        line->args[inspection->arg_count++] = read_arg(value);
+    return value;
+}
+
 /* Not getopt, which cannot hand on the options that it does not know. */
 static void read_command_line(struct command_line *line, char **words)
 {
@@ -91,8 +149,8 @@ static void read_command_line(struct command_line *line, char **words)
             show(line, VIEW_IR, is(word, "--ir") ? "sleef" : joined_value(word, "--ir="));
         } else if (is(word, "-S") || is(word, "--assembly")) {
             show(line, VIEW_ASSEMBLY, NULL);
-        } else if (is(word, "--kernel") || joined_value(word, "--kernel=")) {
-            line->inspection.kernel = is(word, "--kernel") ? next_value(&words) : joined_value(word, "--kernel=");
+        } else if (read_subject(line, &words)) {
+            continue;
         } else if (word[0] == '-' && word[1]) {
             add_build_option(line->options, word);
             if (strchr("DUIs", word[1]) && !word[2])
@@ -105,6 +163,11 @@ static void read_command_line(struct command_line *line, char **words)
     }
     if (!line->input)
         usage_error("no file to compile", "");
+    const struct inspection *inspection = &line->inspection;
+    if (line->local_dims && line->local_dims != inspection->range.dims)
+        usage_error("--local needs a --global with as many sizes", "");
+    if (!line->inspects && (inspection->recipe || inspection->range.dims || inspection->arg_count))
+        show(line, VIEW_REPORT, NULL);
     if (line->inspects && line->kind == MODULE_OBJECT)
         usage_error("an object has no code to show; leave out -c", "");
 }
@@ -151,7 +214,8 @@ int main(int argc, char **argv)
     char *options;
     size_t options_size;
     struct command_line line = { .kind = MODULE_EXECUTABLE, .options = open_memstream(&options, &options_size) };
-    if (!line.options)
+    line.inspection.args = line.args = calloc(argc + 1, sizeof *line.args);
+    if (!line.options || !line.args)
         err(EXIT_FAILURE, NULL);
     read_command_line(&line, argv + (argc > 0));
     add_build_option(line.options, "-I"); /* as C compilers do, look for headers beside the file */
@@ -179,6 +243,7 @@ int main(int argc, char **argv)
     charcl_compiler.release(built.module);
     free(built.log);
     free((void *)request.input.data);
+    free(line.args);
     free(options);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,20 @@
+/* CHARCL_SPECIALIZE, CHARCL_WIDTH and CHARCL_CHECK, read once. */
+#pragma once
+#include "compiler/recipe/recipe.h"
+
+struct settings {
+    enum policy { WHEN_HOT, NEVER, ALWAYS, SHUFFLE } policy;
+    struct choices choices;
+    bool checks;
+};
+
+const struct settings *settings_get(void);
+
+/* Puts into a recipe what the settings force. */
+void settings_apply(struct recipe *recipe);
+
+/* The sub-group size of a kernel that requires `required`, or zero. */
+uint32_t settings_sub_group_size(uint32_t required);
+
+/* Whether the compiler can make a tile like that. */
+bool is_valid_tile(struct choices choices);

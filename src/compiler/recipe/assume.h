@@ -1,0 +1,32 @@
+/* What a recipe assumes of a launch, and whether another launch bears that out. */
+#pragma once
+#include "compiler/recipe/recipe.h"
+
+enum { RANGE_WORDS = sizeof(struct ndrange) / sizeof(abi_u64) };
+
+/* A subset of a launch's values, in the form of a recipe's known_args and known_range. */
+struct value_set {
+    uint32_t args, range;
+};
+
+#define NO_VALUES ((struct value_set){ 0 })
+#define ALL_VALUES ((struct value_set){ UINT32_MAX, UINT32_MAX })
+
+/* Whether code can be made for one value of this argument. */
+bool can_assume_arg(const struct kernel_arg *arg);
+
+/* Makes the recipe that assumes all that is true of a launch, and chooses nothing. Below, that is a `launch`. */
+void recipe_of_launch(struct recipe *launch, const struct kernel_description *kernel, const struct launch_facts *facts);
+
+/* Makes a recipe for tuned code, which assumes those of the launch's values. */
+void recipe_for_tuned(struct recipe *recipe, const struct recipe *launch, struct value_set values);
+
+/* Makes a recipe for a kernel's first code. Of those values it assumes only the few that make code quicker to make. */
+void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const struct kernel_description *kernel,
+                      struct value_set values);
+
+/* Those values that the recipe assumes, and the launch has too. */
+struct value_set recipe_shared_values(const struct recipe *recipe, const struct recipe *launch);
+
+/* Whether the recipe's code may run the launch. Without the code's `layout`, the answer errs towards no. */
+bool recipe_fits(const struct recipe *recipe, const struct code_layout *layout, const struct recipe *launch);
