@@ -136,7 +136,7 @@ cl_int clCommandNDRangeKernelKHR(CHARCL_RECORD_INTO, cl_kernel kernel, cl_uint d
     TRY(describe_launch(&cmd, buffer->queue, kernel, (struct range_request){ dims, offset, global_size, local_size }));
     bool can_be_completed = handle && updatable & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR;
     REQUIRE(cmd.launch.arguments->unset_count == 0 || can_be_completed, CL_INVALID_KERNEL_ARGS);
-    TRY(check_local_memory(cmd.launch.arguments));
+    TRY(check_local_memory(&cmd.launch));
     cmd.launch.default_queue = device_queue_hold_default(buffer->context, buffer->queue->device);
     cl_int error = record(buffer, &cmd, properties, sync_point, handle);
     object_release((struct object *)cmd.launch.default_queue);

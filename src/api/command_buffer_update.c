@@ -55,11 +55,12 @@ static cl_int update_range(struct launch_command *launch, const update_config *c
         config->global_work_size ? config->global_work_size : old.global_size,
         config->local_work_size ? config->local_work_size : old_local_size,
     };
-    return describe_range(&launch->range, config->command->buffer->queue->device, launch->kernel->description, request);
+    return describe_range(&launch->range, config->command->buffer->queue->device, launch->description, request);
 }
 
-static cl_int update_arguments(struct arguments *arguments, const update_config *config)
+static cl_int update_arguments(const struct launch_command *launch, const update_config *config)
 {
+    struct arguments *arguments = launch->arguments;
     struct arg_value value;
     for (cl_uint i = 0; i < config->num_args; i++) {
         const cl_mutable_dispatch_arg_khr *arg = &config->arg_list[i];
@@ -71,7 +72,7 @@ static cl_int update_arguments(struct arguments *arguments, const update_config 
         TRY(describe_pointer_argument(&value, arguments->kernel, arg->arg_index, arg->arg_value));
         arguments_set(arguments, arg->arg_index, &value);
     }
-    return check_local_memory(arguments);
+    return check_local_memory(launch);
 }
 
 static cl_int update(struct undo *undo, const update_config *config)
@@ -81,7 +82,7 @@ static cl_int update(struct undo *undo, const update_config *config)
     TRY(update_range(&cmd.launch, config));
     cmd.launch.arguments = arguments_copy(cmd.launch.arguments);
     REQUIRE(cmd.launch.arguments, CL_OUT_OF_HOST_MEMORY);
-    cl_int error = update_arguments(cmd.launch.arguments, config);
+    cl_int error = update_arguments(&cmd.launch, config);
     if (!error) {
         *undo = (struct undo){ handle, *command_of(handle), handle->has_local_size };
         command_retain(&cmd);

@@ -15,6 +15,7 @@ static cl_int create_named(cl_kernel *result, cl_program program, const struct m
     REQUIRE(name, CL_INVALID_VALUE);
     const struct kernel_description *description = program_find_kernel(executable, name);
     REQUIRE_OR_SAY(description, CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'", name);
+    REQUIRE(program_agrees_on(program, description), CL_INVALID_KERNEL_DEFINITION);
     return kernel_create(result, program, description);
 }
 
@@ -31,16 +32,27 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *errcode_r
     return kernel;
 }
 
+static cl_uint count_common_kernels(cl_program program, const struct module *executable)
+{
+    cl_uint count = 0;
+    for (cl_uint i = 0; i < executable->kernel_count; i++)
+        count += program_agrees_on(program, executable->kernels[i]);
+    return count;
+}
+
 static cl_int create_all(cl_kernel *kernels, cl_uint capacity, cl_program program, const struct module *executable)
 {
-    REQUIRE(capacity >= executable->kernel_count, CL_INVALID_VALUE);
-    for (cl_uint i = 0; i < executable->kernel_count; i++) {
-        cl_int error = kernel_create(&kernels[i], program, executable->kernels[i]);
+    REQUIRE(capacity >= count_common_kernels(program, executable), CL_INVALID_VALUE);
+    for (cl_uint i = 0, made = 0; i < executable->kernel_count; i++) {
+        if (!program_agrees_on(program, executable->kernels[i]))
+            continue;
+        cl_int error = kernel_create(&kernels[made], program, executable->kernels[i]);
         if (error) {
-            while (i--)
-                object_user_release(&kernels[i]->base);
+            while (made--)
+                object_user_release(&kernels[made]->base);
             return error;
         }
+        made++;
     }
     return CL_SUCCESS;
 }
@@ -51,7 +63,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel 
     TRY(attach(&executable, program));
     cl_int error = kernels ? create_all(kernels, capacity, program, executable) : CL_SUCCESS;
     if (num_kernels && !error)
-        *num_kernels = executable->kernel_count;
+        *num_kernels = count_common_kernels(program, executable);
     program_detach(program);
     return error;
 }

@@ -12,4 +12,4 @@ cl_int check_exec_info(cl_kernel_exec_info name, size_t size, const void *value)
 
 /* The queue has been checked. The kernel's arguments are left to the caller. */
 cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel kernel, struct range_request request);
-cl_int check_local_memory(const struct arguments *arguments);
+cl_int check_local_memory(const struct launch_command *launch);

@@ -55,11 +55,13 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     }
 }
 
-static cl_int check_kernel_on_device(cl_kernel kernel, cl_device_id device)
+static cl_int describe_on_device(const struct kernel_description **description, cl_kernel kernel, cl_device_id device)
 {
     REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
     REQUIRE(device ? program_device_index(kernel->program, device) >= 0 : kernel->program->device_count == 1,
             CL_INVALID_DEVICE);
+    const struct module *executable = build_executable(program_latest_build(kernel->program, device));
+    *description = executable ? kernel_description_in(kernel, executable) : kernel->description;
     return CL_SUCCESS;
 }
 
@@ -74,8 +76,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
                                 void *value, size_t *size_ret)
 {
     struct info out = { size, value, size_ret };
-    TRY(check_kernel_on_device(kernel, device));
-    const struct kernel_description *description = kernel->description;
+    const struct kernel_description *description;
+    TRY(describe_on_device(&description, kernel, device));
     const uint32_t *required = description->required_size;
     size_t multiple = context_hardware(kernel->context)->vector_bytes;
     switch (name) {
@@ -83,7 +85,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return INFO(out, size_t, required[0], required[1], required[2]);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return INFO(out, size_t, MIN(multiple, largest_group(description)));
-    case CL_KERNEL_LOCAL_MEM_SIZE:       return INFO(out, cl_ulong, kernel_local_size(kernel->arguments));
+    case CL_KERNEL_LOCAL_MEM_SIZE:       return INFO(out, cl_ulong, kernel_local_size(description, kernel->arguments));
     case CL_KERNEL_PRIVATE_MEM_SIZE:     return INFO(out, cl_ulong, description->private_size);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return INFO(out, cl_ulong, 0);
     default:                             return info_unknown(name);
@@ -112,8 +114,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
                                const void *input, size_t size, void *value, size_t *size_ret)
 {
     struct info out = { size, value, size_ret };
-    TRY(check_kernel_on_device(kernel, device));
-    const struct kernel_description *description = kernel->description;
+    const struct kernel_description *description;
+    TRY(describe_on_device(&description, kernel, device));
     size_t lanes = description->sub_group_size, given[3] = { 1, 1, 1 };
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:

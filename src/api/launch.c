@@ -3,33 +3,28 @@
 #include "core/device_queue.h"
 #include "core/program.h"
 
-/* A program that is built for a device also runs on that device's parts. */
-static bool is_built_for(cl_program program, cl_device_id device)
-{
-    for (cl_uint i = 0; i < program->device_count; i++)
-        if (program->built_for[i] && device_is_within(device, program->devices[i]))
-            return true;
-    return false;
-}
-
 cl_int describe_launch(struct command *cmd, cl_command_queue queue, cl_kernel kernel, struct range_request request)
 {
     REQUIRE(is_kernel(kernel), CL_INVALID_KERNEL);
     REQUIRE(same_context(queue, kernel), CL_INVALID_CONTEXT);
-    REQUIRE(is_built_for(kernel->program, queue->device), CL_INVALID_PROGRAM_EXECUTABLE);
+    const struct module *executable = build_executable(program_latest_build(kernel->program, queue->device));
+    REQUIRE(executable, CL_INVALID_PROGRAM_EXECUTABLE);
     cmd->kind = COMMAND_LAUNCH;
     cmd->launch.kernel = kernel;
+    cmd->launch.executable = executable;
+    cmd->launch.description = kernel_description_in(kernel, executable);
     cmd->launch.arguments = kernel->arguments;
     cmd->launch.default_queue = NULL;
     cmd->launch.inherited = NULL;
-    return describe_range(&cmd->launch.range, queue->device, kernel->description, request);
+    return describe_range(&cmd->launch.range, queue->device, cmd->launch.description, request);
 }
 
-cl_int check_local_memory(const struct arguments *arguments)
+cl_int check_local_memory(const struct launch_command *launch)
 {
-    REQUIRE_OR_SAY(kernel_local_size(arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES,
-                   "kernel '%s' needs %zu bytes of local memory, and the device has %d",
-                   arguments->kernel->description->name, kernel_local_size(arguments), MAX_LOCAL_MEMORY);
+    size_t size = kernel_local_size(launch->description, launch->arguments);
+    REQUIRE_OR_SAY(size <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES,
+                   "kernel '%s' needs %zu bytes of local memory, and the device has %d", launch->description->name,
+                   size, MAX_LOCAL_MEMORY);
     return CL_SUCCESS;
 }
 
@@ -50,7 +45,7 @@ static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_ke
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(describe_launch(&cmd, queue, kernel, request));
     TRY(check_arguments_are_set(kernel));
-    TRY(check_local_memory(cmd.launch.arguments));
+    TRY(check_local_memory(&cmd.launch));
     cmd.launch.default_queue = device_queue_hold_default(queue->context, queue->device);
     cl_int error = queue_submit(queue, type, &cmd, num_waits, waits, event);
     object_release((struct object *)cmd.launch.default_queue);

@@ -22,15 +22,6 @@ static cl_int check_devices(cl_context context, struct device_list devices)
     return CL_SUCCESS;
 }
 
-static cl_int create_from_copy(cl_program *result, cl_context context, struct device_list devices, enum input_kind kind,
-                               struct bytes input)
-{
-    void *copy = malloc(input.size);
-    REQUIRE(copy, CL_OUT_OF_HOST_MEMORY);
-    memcpy(copy, input.data, input.size);
-    return program_create(result, context, devices, kind, (struct bytes){ copy, input.size });
-}
-
 static size_t piece_length(const char **strings, const size_t *lengths, cl_uint i)
 {
     return lengths && lengths[i] ? lengths[i] : strlen(strings[i]);
@@ -75,12 +66,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return program;
 }
 
-static cl_int check_binary(struct bytes binary, enum module_kind *kind)
+static cl_int give_binary(cl_program program, cl_uint place, struct bytes binary)
 {
+    enum module_kind kind;
     REQUIRE(binary.data && binary.size > 0, CL_INVALID_VALUE);
     REQUIRE(compiler_get(), CL_OUT_OF_RESOURCES);
-    REQUIRE(compiler_get()->check_binary(binary, kind), CL_INVALID_BINARY);
-    return CL_SUCCESS;
+    REQUIRE(compiler_get()->check_binary(binary, &kind), CL_INVALID_BINARY);
+    return program_give_binary(program, place, binary, kind);
 }
 
 static cl_int create_with_binary(cl_program *result, cl_context context, struct device_list devices,
@@ -88,19 +80,21 @@ static cl_int create_with_binary(cl_program *result, cl_context context, struct 
 {
     TRY(check_devices(context, devices));
     REQUIRE(lengths && binaries, CL_INVALID_VALUE);
+    cl_program program;
+    TRY(program_create(&program, context, devices, INPUT_BINARY, (struct bytes){ 0 }));
     cl_int error = CL_SUCCESS;
-    enum module_kind kind = MODULE_OBJECT;
-    for (cl_uint i = devices.count; i-- > 0;) { /* ends with the first, which all devices will share */
-        cl_int status = check_binary((struct bytes){ binaries[i], lengths[i] }, &kind);
+    for (cl_uint i = 0; i < devices.count; i++) {
+        cl_int status = give_binary(program, i, (struct bytes){ binaries[i], lengths[i] });
         if (statuses)
             statuses[i] = status;
         if (status && error != CL_INVALID_VALUE)
             error = status;
     }
-    TRY(error);
-    TRY(create_from_copy(result, context, devices, INPUT_BINARY, (struct bytes){ binaries[0], lengths[0] }));
-    (*result)->binary_kind = kind;
-    return CL_SUCCESS;
+    if (error)
+        object_user_release(&program->base);
+    else
+        *result = program;
+    return error;
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id *devices,
@@ -119,7 +113,10 @@ static cl_int create_with_il(cl_program *result, cl_context context, struct byte
     REQUIRE(is_context(context), CL_INVALID_CONTEXT);
     REQUIRE(il.data && il.size > 0, CL_INVALID_VALUE);
     REQUIRE(compiler_get(), CL_OUT_OF_RESOURCES);
-    TRY(create_from_copy(&program, context, all_devices(context), INPUT_SPIRV, il));
+    void *copy = malloc(il.size);
+    REQUIRE(copy, CL_OUT_OF_HOST_MEMORY);
+    il.data = memcpy(copy, il.data, il.size);
+    TRY(program_create(&program, context, all_devices(context), INPUT_SPIRV, il));
     const char *fault = compiler_get()->check_spirv(program->input); /* the copy is aligned */
     if (fault) {
         context_report(context, fault);

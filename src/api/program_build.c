@@ -54,7 +54,7 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
     struct callback callback = { notify, data };
     enum build_status status;
     TRY(check_build(program, &devices, callback));
-    REQUIRE(program->input.data, CL_INVALID_OPERATION); /* it came from clLinkProgram */
+    REQUIRE(program->input.data || program->builds->given, CL_INVALID_OPERATION); /* it came from clLinkProgram */
     TRY(program_build(program, devices, options, MODULE_EXECUTABLE, NULL, 0, &status));
     call_back(callback, program);
     return error_for(status, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE);

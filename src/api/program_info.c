@@ -4,18 +4,12 @@
 
 #include <string.h>
 
-static struct bytes binary_for(cl_program program, cl_uint device, enum module_kind *kind)
-{
-    bool has_one = program->built_for[device] || program->input_kind == INPUT_BINARY;
-    return has_one ? program_binary(program, kind) : (struct bytes){ 0 };
-}
-
 static cl_int info_binaries(struct info out, cl_program program, bool sizes_only)
 {
-    enum module_kind kind;
     TRY(info_reserve(out, program->device_count * (sizes_only ? sizeof(size_t) : sizeof(char *))));
     for (cl_uint i = 0; out.value && i < program->device_count; i++) {
-        struct bytes binary = binary_for(program, i, &kind);
+        const struct build *build = program_binary(program, program->devices[i]);
+        struct bytes binary = build ? build->binary : (struct bytes){ 0 };
         if (sizes_only)
             ((size_t *)out.value)[i] = binary.size;
         else if (binary.data && ((char **)out.value)[i])
@@ -40,7 +34,7 @@ static cl_int info_kernel_names(struct info out, const struct module *executable
 
 static cl_int executable_info(struct info out, const struct module *module, cl_program_info name)
 {
-    REQUIRE(module && module->kind == MODULE_EXECUTABLE, CL_INVALID_PROGRAM_EXECUTABLE);
+    REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
     switch (name) {
     case CL_PROGRAM_NUM_KERNELS:                return INFO(out, size_t, module->kernel_count);
     case CL_PROGRAM_KERNEL_NAMES:               return info_kernel_names(out, module);
@@ -64,7 +58,7 @@ static cl_int program_info(struct info out, cl_program program, cl_program_info 
     case CL_PROGRAM_NUM_KERNELS:
     case CL_PROGRAM_KERNEL_NAMES:
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return executable_info(out, program->module, name);
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return executable_info(out, program_first_executable(program), name);
     default:                                    return info_unknown(name);
     }
 }
@@ -78,25 +72,24 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, v
     return error;
 }
 
-static cl_program_binary_type binary_type(cl_program program, cl_uint device)
+static cl_program_binary_type binary_type(const struct build *binary)
 {
     static const cl_program_binary_type types[] = { [MODULE_OBJECT] = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
                                                     [MODULE_LIBRARY] = CL_PROGRAM_BINARY_TYPE_LIBRARY,
                                                     [MODULE_EXECUTABLE] = CL_PROGRAM_BINARY_TYPE_EXECUTABLE };
-    enum module_kind kind;
-    return binary_for(program, device, &kind).data ? types[kind] : CL_PROGRAM_BINARY_TYPE_NONE;
+    return binary ? types[binary->kind] : CL_PROGRAM_BINARY_TYPE_NONE;
 }
 
-static cl_int build_info(struct info out, cl_program program, cl_uint device, cl_program_build_info name)
+static cl_int build_info(struct info out, cl_program program, cl_device_id device, cl_program_build_info name)
 {
-    bool is_built = program->built_for[device];
+    const struct build *build = program_latest_build(program, device);
     switch (name) {
-    case CL_PROGRAM_BUILD_STATUS:  return INFO(out, cl_build_status, is_built ? program->status : CL_BUILD_NONE);
-    case CL_PROGRAM_BUILD_OPTIONS: return info_string(out, is_built ? program->options : "");
-    case CL_PROGRAM_BUILD_LOG:     return info_string(out, is_built && program->log ? program->log : "");
-    case CL_PROGRAM_BINARY_TYPE:   return INFO(out, cl_program_binary_type, binary_type(program, device));
+    case CL_PROGRAM_BUILD_STATUS:  return INFO(out, cl_build_status, build ? build->status : CL_BUILD_NONE);
+    case CL_PROGRAM_BUILD_OPTIONS: return info_string(out, build ? build->options : "");
+    case CL_PROGRAM_BUILD_LOG:     return info_string(out, build && build->log ? build->log : "");
+    case CL_PROGRAM_BINARY_TYPE:   return INFO(out, cl_program_binary_type, binary_type(program_binary(program, device)));
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-        return INFO(out, size_t, is_built && program->module ? program->module->variables_size : 0);
+        return INFO(out, size_t, build && build->module ? build->module->variables_size : 0);
     default: return info_unknown(name);
     }
 }
@@ -105,10 +98,9 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
                              void *value, size_t *size_ret)
 {
     REQUIRE(is_program(program), CL_INVALID_PROGRAM);
-    int index = program_device_index(program, device);
-    REQUIRE(index >= 0, CL_INVALID_DEVICE);
+    REQUIRE(program_device_index(program, device) >= 0, CL_INVALID_DEVICE);
     pthread_mutex_lock(program->lock);
-    cl_int error = build_info((struct info){ size, value, size_ret }, program, index, name);
+    cl_int error = build_info((struct info){ size, value, size_ret }, program, device, name);
     pthread_mutex_unlock(program->lock);
     return error;
 }

@@ -39,7 +39,7 @@ static cl_int set_arguments(struct arguments *arguments, struct literal *literal
         REQUIRE(local_sizes && local_sizes[i - 1], CL_INVALID_ARG_SIZE);
         arguments_set(arguments, i, &(struct arg_value){ .word = local_sizes[i - 1] });
     }
-    REQUIRE(kernel_local_size(arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES);
+    REQUIRE(kernel_local_size(arguments->kernel->description, arguments) <= MAX_LOCAL_MEMORY, CL_OUT_OF_RESOURCES);
     return CL_SUCCESS;
 }
 
@@ -90,7 +90,8 @@ cl_int children_add(struct children *children, const struct launch_command *pare
         error = set_arguments(kernel->arguments, literal, call->local_sizes);
     if (!error) {
         struct command cmd = { COMMAND_LAUNCH,
-                               .launch = { kernel, kernel->arguments, call->range, parent->default_queue,
+                               .launch = { kernel, parent->executable, call->kernel, kernel->arguments, call->range,
+                                           parent->default_queue,
                                            parent->inherited ? parent->inherited : parent->arguments } };
         pthread_mutex_lock(&children->lock);
         error = submit_behind_gate(children, queue, &cmd, num_waits, waits, event);

@@ -27,6 +27,8 @@ enum command_kind {
 
 struct launch_command {
     cl_kernel kernel;
+    const struct module *executable; /* the device's, and the kernel as that has it */
+    const struct kernel_description *description;
     struct arguments *arguments;
     struct ndrange range;
     cl_command_queue default_queue;    /* on the device, as it was at the enqueue; or NULL */

@@ -82,9 +82,16 @@ void arguments_set(struct arguments *arguments, cl_uint index, const struct arg_
     }
 }
 
-size_t kernel_local_size(const struct arguments *arguments)
+const struct kernel_description *kernel_description_in(cl_kernel kernel, const struct module *executable)
 {
-    return saturating_add(arguments->kernel->description->local_size, arguments->local_size);
+    if (executable == program_first_executable(kernel->program))
+        return kernel->description;
+    return program_find_kernel(executable, kernel->description->name);
+}
+
+size_t kernel_local_size(const struct kernel_description *description, const struct arguments *arguments)
+{
+    return saturating_add(description->local_size, arguments->local_size);
 }
 
 cl_int kernel_set_argument(cl_kernel kernel, cl_uint index, const struct arg_value *value)

@@ -1,6 +1,6 @@
 /* A kernel object and the values of its arguments. */
 #pragma once
-#include "compiler/kernel.h"
+#include "compiler/compiler.h"
 #include "core/context.h"
 #include "core/spares.h"
 
@@ -34,19 +34,22 @@ struct _cl_kernel {
     struct object base;
     cl_context context;
     cl_program program;
-    const struct kernel_description *description;
+    const struct kernel_description *description; /* in any one executable: all have the same parameters */
     struct arguments *arguments;
     struct spares spare_arguments;
     _Atomic float item_time; /* nanoseconds for each work-item in the latest launch; zero if unknown */
 };
 
-/* The description is of the program's executable, which the caller has attached. */
+/* The description is of one of the program's executables, which the caller has attached. */
 cl_int kernel_create(cl_kernel *result, cl_program program, const struct kernel_description *description);
 cl_int kernel_clone(cl_kernel *result, cl_kernel source);
 cl_int kernel_set_argument(cl_kernel kernel, cl_uint index, const struct arg_value *value);
 
+/* The kernel as one of its program's executables has it. */
+const struct kernel_description *kernel_description_in(cl_kernel kernel, const struct module *executable);
+
 /* With its local arguments as they are now. */
-size_t kernel_local_size(const struct arguments *arguments);
+size_t kernel_local_size(const struct kernel_description *description, const struct arguments *arguments);
 
 /* Returns NULL when out of memory. */
 struct arguments *arguments_copy(const struct arguments *source);

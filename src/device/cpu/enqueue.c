@@ -19,7 +19,7 @@ static struct launch *launch_of(const struct box *box)
 
 static const struct kernel_description *block_kernel(const struct box *box, abi_u32 block)
 {
-    return launch_of(box)->command->kernel->program->module->kernels[block];
+    return launch_of(box)->command->executable->kernels[block];
 }
 
 static cl_int describe_block(struct block_call *call, const struct box *box, cl_device_id device, abi_u32 block,

@@ -124,7 +124,7 @@ cl_int launch_run(cl_event event, const struct launch_command *cmd)
     struct launch launch = {
         .event = event,
         .command = cmd,
-        .kernel = cmd->kernel->description,
+        .kernel = cmd->description,
         .facts = { &cmd->range, cmd->arguments->block, cmd->arguments->extents, event->queue->device->units.count },
     };
     float_state saved = float_state_enter();
