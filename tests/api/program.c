@@ -116,6 +116,18 @@ TEST(functions_and_kernels_may_have_the_names_of_the_c_library)
     EXPECT_EQ(data[1], 2);
 }
 
+TEST(inline_function_is_defined_though_it_is_noinline)
+{
+    const char *source = "inline __attribute__((noinline)) int twice(int x) { return 2 * x; }" STORES("twice(21)");
+    EXPECT_EQ(build_result(t, source, ""), 42);
+    EXPECT_EQ(build_result(t, source, "-cl-std=CLC++"), 42);
+}
+
+TEST(nan_is_a_constant_expression)
+{
+    EXPECT_EQ(build_result(t, "constant float odd[] = { NAN };" STORES("as_int(odd[0])"), ""), CL_INT_MAX);
+}
+
 /* Pins the way in which frontend/clang.cpp keeps Clang from using SPIR-V's types. */
 TEST(opaque_types_are_plain_pointers)
 {

@@ -1,9 +1,12 @@
 #include "compiler/frontend/clang.h"
 #include "compiler/frontend/limit_watcher.hpp"
 
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
@@ -95,10 +98,37 @@ bool configure(CompilerInstance &clang, const clang_job &job, raw_ostream &log)
     return true;
 }
 
+/* By C99, an `inline` function is defined in some other file, so Clang drops the body of one that is also `noinline`.
+ * It keeps that of a weak function. */
+struct InlineBodies : ASTConsumer {
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *declaration : group) {
+            auto *function = dyn_cast<FunctionDecl>(declaration);
+            if (function && function->doesThisDeclarationHaveABody() && function->hasAttr<NoInlineAttr>() &&
+                function->getASTContext().GetGVALinkageForFunction(function) == GVA_AvailableExternally)
+                function->addAttr(WeakAttr::CreateImplicit(function->getASTContext()));
+        }
+        return true;
+    }
+};
+
+struct EmitAction : EmitLLVMOnlyAction {
+    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef file) override
+    {
+        std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<InlineBodies>());
+        consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(clang, file));
+        return std::make_unique<MultiplexConsumer>(std::move(consumers));
+    }
+};
+
 /* Not CompilerInstance::ExecuteAction, which would have Clang move deep recursion to small stacks of its own. */
 std::unique_ptr<llvm::Module> emit(CompilerInstance &clang, llvm::LLVMContext *context, llvm::MemoryBufferRef source)
 {
-    EmitLLVMOnlyAction action(context);
+    EmitAction action(context);
     if (!action.BeginSourceFile(clang, FrontendInputFile(source, clang.getFrontendOpts().DashX)))
         return nullptr;
     /* Clang's own would crash or print on request. */

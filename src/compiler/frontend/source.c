@@ -1,9 +1,9 @@
 #include "compiler/frontend/source.h"
 #include "base/setting.h"
-#include "compiler/support/embed.h"
 #include "compiler/frontend/clang.h"
-#include "compiler/support/ir.h"
 #include "compiler/language.h"
+#include "compiler/support/embed.h"
+#include "compiler/support/ir.h"
 
 /* Folders that exist only in memory. */
 #define SYSTEM_FOLDER "/<charcl>"
@@ -16,8 +16,9 @@
 
 EMBED(base_header, BASE_HEADER_PATH);
 
-/* Left to itself, Clang would first look for its header in the current folder. */
-static const char prelude[] = "#pragma clang system_header\n#include \"opencl-c-base.h\"\n";
+/* Left to itself, Clang would first look for its header in the current folder. That header's NAN is no constant. */
+static const char prelude[] = "#pragma clang system_header\n#include \"opencl-c-base.h\"\n"
+                              "#undef NAN\n#define NAN __builtin_bit_cast(float, INT_MAX)\n";
 
 // clang-format off
 static const char *const common_args[] = {
