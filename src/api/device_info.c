@@ -114,7 +114,7 @@ static cl_int query_memory(const struct hardware *hardware, cl_device_info name,
     case CL_DEVICE_MAX_CONSTANT_ARGS:                           return INFO(out, cl_uint, MAX_OBJECT_ARGS);
     case CL_DEVICE_LOCAL_MEM_TYPE:                              return INFO(out, cl_device_local_mem_type, CL_GLOBAL);
     case CL_DEVICE_LOCAL_MEM_SIZE:                              return INFO(out, cl_ulong, MAX_LOCAL_MEMORY);
-    case CL_DEVICE_MAX_PARAMETER_SIZE:                          return INFO(out, size_t, MAX_ARGUMENT_BYTES);
+    case CL_DEVICE_MAX_PARAMETER_SIZE:                          return INFO(out, size_t, PROMISED_ARGUMENTS_SIZE);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN:                         return INFO(out, cl_uint, 8 * ABI_ALIGNMENT);
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:                    return INFO(out, cl_uint, ABI_ALIGNMENT);
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:

@@ -68,8 +68,10 @@
 /* The largest program-scope variable, in bytes. */
 #define MAX_VARIABLE_SIZE (1 << 28)
 
-/* The most that a kernel's arguments may take together, in bytes. */
+/* The bytes that a kernel's arguments may take together. Past what the device promises, their number is limited too. */
+#define PROMISED_ARGUMENTS_SIZE 4096
 #define MAX_ARGUMENTS_SIZE (1 << 20)
+#define MAX_ARGUMENTS 2048
 
 /* The values that intel_reqd_sub_group_size may have. */
 #define REQUIRABLE_SUB_GROUP_SIZES 4, 8, 16, 32

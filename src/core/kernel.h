@@ -4,8 +4,6 @@
 #include "core/context.h"
 #include "core/spares.h"
 
-enum { MAX_ARGUMENT_BYTES = 4096 }; /* what the device promises; more works */
-
 /* One argument's value, checked and in the form that the launch ABI wants. */
 struct arg_value {
     const void *bytes; /* NULL for `word` */

@@ -74,6 +74,27 @@ TEST(source_just_within_its_limits_compiles)
     EXPECT_EQ(build_result(t, repeated(t, "constant int a[] = { ", "-1, ", 60000, "5 };" STORES("a[60000]")), ""), 5);
 }
 
+static const char *numbered(struct fixture *t, const char *head, const char *before, const char *after, int count,
+                            const char *tail)
+{
+    char *source = allocate(t, strlen(head) + count * (strlen(before) + strlen(after) + 8) + strlen(tail) + 1);
+    char *end = stpcpy(source, head);
+    FOR(i, count)
+        end += sprintf(end, "%s%zu%s", before, i, after);
+    strcpy(end, tail);
+    return source;
+}
+
+TEST(cases_and_arguments_are_limited)
+{
+    const char *choice = "kernel void k(global int *p) { switch (*p) {", *kernel = "kernel void k(global int *p";
+    built(t, program_from(t, numbered(t, choice, "case ", ": ++*p;", 4096, "} }")), "");
+    expect_refusal(t, numbered(t, choice, "case ", ": ++*p;", 4097, "} }"), "4097 case labels");
+    built(t, program_from(t, numbered(t, kernel, ", int a", "", 2047, ") {}")), "");
+    built(t, program_from(t, numbered(t, kernel, ", char a", "", 4088, ") {}")), "");
+    expect_refusal(t, numbered(t, kernel, ", int a", "", 2048, ") {}"), "2049 arguments");
+}
+
 TEST(log_holds_the_first_thousand_warnings)
 {
     const char *log = build_log(t, compiled(t, program_from(t, repeated(t, "", "#warning again\n", 5000, "")), ""));

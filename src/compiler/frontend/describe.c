@@ -206,7 +206,9 @@ static bool describe_kernel(struct usage_walk *walk, Value function, struct kern
            within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
            within(job, function, kernel->private_size, MAX_PRIVATE_MEMORY, "bytes of private memory") &&
            within(job, function, kernel->local_size, MAX_LOCAL_MEMORY, "bytes of local memory") &&
-           within(job, function, args_size, MAX_ARGUMENTS_SIZE, "bytes of arguments");
+           within(job, function, args_size, MAX_ARGUMENTS_SIZE, "bytes of arguments") &&
+           (args_size <= PROMISED_ARGUMENTS_SIZE ||
+            within(job, function, kernel->arg_count, MAX_ARGUMENTS, "arguments"));
 }
 
 /* Clang makes kernels of enqueued blocks, and of the constructors of C++ for OpenCL. */

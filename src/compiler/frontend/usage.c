@@ -10,6 +10,7 @@
 #define KERNEL_BODY "__clang_ocl_kern_imp_"
 
 enum { MAX_VECTOR_LENGTH = 256 };
+enum { MAX_CASES = 4096 }; /* of a switch, on which LLVM takes quadratic time */
 
 static const char *readable(struct usage_walk *walk, Value symbol)
 {
@@ -110,6 +111,10 @@ static bool visit_instruction(struct usage_walk *walk, Value function, struct us
     case LLVMCall:       return visit_call(walk, function, usage, inst);
     case LLVMCallBr:     return refuse(walk, function, "inline assembly");
     case LLVMIndirectBr: return refuse(walk, function, "a computed goto");
+    case LLVMSwitch:
+        return LLVMGetNumSuccessors(inst) - 1 <= MAX_CASES ||
+               job_error(walk->job, "'%s' needs %u case labels in one switch, but the limit is %d",
+                         readable(walk, function), LLVMGetNumSuccessors(inst) - 1, MAX_CASES);
     case LLVMAlloca:
         if (!ir_constant(ir_operand(inst, 0), &count))
             return refuse(walk, function, "an array of variable length");

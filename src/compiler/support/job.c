@@ -69,8 +69,11 @@ void *__wrap_aligned_alloc(size_t alignment, size_t size)
 
 static void set_up(void)
 {
-    /* Ordering a long block's memory accesses takes cubic time, unless they are taken in smaller batches. */
-    static const char *const settings[] = { "charcl", "-dag-maps-huge-region=256" };
+    static const char *const settings[] = {
+        "charcl",
+        "-dag-maps-huge-region=256", /* or ordering a long block's memory accesses takes cubic time */
+        "-cgpp-huge-func=0",         /* or CodeGenPrepare starts again from the top after many of its changes */
+    };
     LLVMParseCommandLineOptions(COUNT(settings), settings, NULL);
     LLVMInstallFatalErrorHandler(on_fatal_error);
     llvm_on_no_memory(on_no_memory);
