@@ -1,8 +1,8 @@
 /* How each value differs between the work-items of a tile, and in which order a tile runs the blocks. The two
  * depend on each other, so they are found together, starting from the best case. */
 #pragma once
+#include "compiler/analysis/tile.h"
 #include "compiler/support/cfg.h"
-#include "compiler/emit/vectorizer.h"
 
 enum shape_kind {
     UNSEEN,
@@ -50,7 +50,7 @@ enum scope {
 };
 
 struct analysis {
-    const struct lowering *lowering;
+    const struct item *item;
     const struct ir *ir;
     Value function;
     enum scope scope;
@@ -63,7 +63,7 @@ struct analysis {
 };
 
 /* The function must be in the form that cfg.h asks for. */
-struct analysis analyse(const struct lowering *lowering, Value function, enum scope scope);
+struct analysis analyse(const struct item *item, Value function, struct tile tile, enum scope scope);
 struct shape shape_of(const struct analysis *a, Value value);
 
 /* Whether all the lanes that entered the function run this block together. */
@@ -72,15 +72,15 @@ static inline bool is_converged(const struct analysis *a, const struct node *nod
     return !a->plans[node->index].waiting.count;
 }
 
-/* tables.c. Zero unless the instruction loads from a table that is small enough to permute. */
-unsigned vectors_in_table(const struct analysis *a, Value inst);
-
 /* linearize.c */
 void plan_jumps(struct analysis *a, const struct node *node, enum past past);
 unsigned next_node(const struct analysis *a, const struct node *from, struct node *const *targets, unsigned count);
 bool is_skipped_when_empty(const struct analysis *a, const struct node *node);
 
 /* guess.c: instructions that keep a stride in most tiles, such as a clamp, a remainder or a bounds check. */
+enum piecewise { NOT_PIECEWISE, EXTENSION, COMPARISON, CLAMP, QUOTIENT, REMAINDER, BITWISE, CHOICE };
+enum piecewise piecewise_kind(Value inst);
+bool is_signed_operation(Value inst);
 bool guess_stride(const struct analysis *a, Value inst, int64_t *stride);
 bool is_worth_a_bet(const struct analysis *a, Value inst, enum past past);
 
@@ -88,22 +88,23 @@ bool is_worth_a_bet(const struct analysis *a, Value inst, enum past past);
 int64_t growth_per_pass(const struct analysis *a, const struct loop *loop, Value value);
 int64_t growth_per_group(const struct analysis *a, Value value);
 
-/* A load that carries this metadata reads a value that has this stride; see passes/regions.c. */
+/* A load that carries this metadata reads a value that has this stride; see transform/regions.c. */
 #define STRIDE_METADATA "charcl.stride"
 
-/* operations.c: whether one vector instruction does for all lanes what `inst` does for one. */
-bool has_vector_form(Value inst);
-
-/* values.c: whether it is an operation that a processor's addressing modes do for nothing. */
-bool is_address_step(Value value);
-
-/* stream.c. Sets of arguments, with a bit for each. */
-uint32_t argument_bit(const struct lowering *lowering, Value access);
-uint32_t streamed_outputs(const struct lowering *lowering); /* large, written, and never read */
-
-/* prefetch.c. Regions cut the loops around barriers, so loads first note in this metadata how far ahead to ask. */
+/* Regions cut the loops around barriers, so loads first note in this metadata how far ahead to prefetch. */
 #define AHEAD_METADATA "charcl.ahead"
-void plan_prefetches_across_barriers(const struct analysis *a);
 
-/* atomics.c: whether one atomic operation can stand for those of all lanes. */
-bool is_foldable_atomic(const struct analysis *a, Value inst);
+/* operations.c: what single instructions are. */
+enum { LONGEST_NAME = 160 };
+bool has_vector_form(Value inst); /* one vector instruction does for all lanes what it does for one */
+bool vector_intrinsic_name(const char *name, unsigned lanes, char wide[LONGEST_NAME]);
+bool is_address_step(Value value);                             /* a processor's addressing modes do it for nothing */
+const char *fold_of(Value atomic);                             /* as builtins/lanes.h names it, or NULL */
+bool is_foldable_atomic(const struct analysis *a, Value inst); /* one operation can stand for those of all lanes */
+
+/* Whether an extension only makes an index into a small object, which is then far from wrapping around. */
+bool is_small_index(const struct item *item, Value extension);
+uint32_t argument_bit(const struct item *item, Value access);
+unsigned vectors_in_table(const struct analysis *a, Value inst);
+bool is_contiguous(const struct analysis *a, Value access);
+bool runs_by_lanes(const struct analysis *a, Value inst);

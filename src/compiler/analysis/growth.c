@@ -60,12 +60,12 @@ static uint64_t growth(struct walk walk, Value value, unsigned depth)
 {
     const struct analysis *a = walk.a;
     if (!walk.loop && value == LLVMGetParam(a->function, ITEM_GLOBAL_X))
-        return known_box_size(a->lowering, 0);
+        return known_box_size(a->item, 0);
     if (!depth-- || !LLVMIsAInstruction(value) || (walk.loop && !loop_contains(walk.loop, cfg_node_of(&a->cfg, value))))
         return 0;
     switch (ir_opcode(value)) {
     case LLVMPHI:           return walk.loop ? growth_of_phi(a->ir, value) : 0;
-    case LLVMLoad:          return !walk.loop && loads_box_field(a->lowering, value, offsetof(struct box, group_id[0]));
+    case LLVMLoad:          return !walk.loop && loads_box_field(a->item, value, offsetof(struct box, group_id[0]));
     case LLVMGetElementPtr: return growth_of_address(walk, value, depth);
     case LLVMCall:          /* min, max and abs */
     case LLVMFreeze:

@@ -57,6 +57,15 @@ static bool is_signed_extension(Value inst)
     return ir_opcode(inst) == LLVMSExt || LLVMGetNNeg(inst) || LLVMIsAArgument(ir_operand(inst, 0));
 }
 
+/* A row's first lane may be idle, but it is near an active one. */
+static bool stays_small(const struct analysis *a, Value extension)
+{
+    int64_t reach = SMALL_OBJECT / 2 / MAX_WORK_GROUP_SIZE, stride = operand_shape(a, extension, 0).stride;
+    if (a->scope != WHOLE_GROUP)
+        reach = SMALL_OBJECT / 2 / tile_columns(a->tile);
+    return stride < reach && stride > -reach && is_small_index(a->item, extension);
+}
+
 /* The stride of an operation that always keeps one. Clears `*exact` unless it cannot wrap. */
 static bool certain_stride(const struct analysis *a, Value inst, uint64_t *stride, bool *exact)
 {
@@ -77,7 +86,7 @@ static bool certain_stride(const struct analysis *a, Value inst, uint64_t *strid
     case LLVMMul:           *stride = x * factor; return by_constant;
     case LLVMShl:           *stride = x << (factor & 63); return by_constant && factor >= 0 && factor < 64;
     case LLVMSExt:
-    case LLVMZExt:          *stride = x; return operands_exact && is_signed_extension(inst);
+    case LLVMZExt:          *stride = x; return (operands_exact && is_signed_extension(inst)) || stays_small(a, inst);
     case LLVMTrunc:
     case LLVMFreeze:
     case LLVMAddrSpaceCast: *stride = x; return true;
@@ -192,22 +201,23 @@ static void lower_to(struct analysis *a, Value value, struct shape found)
 
 static void shape_parameters(struct analysis *a)
 {
-    bool rows = !a->lowering->linear, slices = rows && a->scope == WHOLE_GROUP;
-    const struct shape shapes[ITEM_PARAMS] = {
+    bool rows = !a->item->linear, slices = rows && a->scope == WHOLE_GROUP;
+    struct shape shapes[ITEM_PARAMS] = {
         [ITEM_FRAME] = { .per_row = true },
         [ITEM_LANE] = { .stride = 1, .per_row = a->scope == WHOLE_GROUP, .from_local = true },
-        [ITEM_X] = { .stride = 1, .from_local = true },
-        [ITEM_Y] = { .per_row = rows, .from_local = true },
-        [ITEM_Z] = { .per_row = slices },
-        [ITEM_GLOBAL_X] = { .stride = 1 },
-        [ITEM_GLOBAL_Y] = { .per_row = rows },
-        [ITEM_GLOBAL_Z] = { .per_row = slices },
     };
+    const struct shape of_ids[] = { [ALONG] = { .stride = 1 },
+                                    [DOWN] = { .per_row = rows },
+                                    [DEEP] = { .per_row = slices } };
+    FOR(way, COUNT(of_ids)) {
+        unsigned dim = dimension_of(a->tile, way);
+        shapes[ITEM_X + dim] = shapes[ITEM_GLOBAL_X + dim] = of_ids[way];
+        shapes[ITEM_X + dim].from_local = way != DEEP;
+    }
     FOR(i, ITEM_PARAMS) {
-        struct shape shape = shapes[i];
-        shape.kind = AFFINE;
-        shape.exact = true;
-        lower_to(a, LLVMGetParam(a->function, i), shape);
+        shapes[i].kind = AFFINE;
+        shapes[i].exact = true;
+        lower_to(a, LLVMGetParam(a->function, i), shapes[i]);
     }
 }
 
@@ -220,10 +230,10 @@ static void mark_steering(struct analysis *a, Value value)
         mark_steering(a, ir_operand(value, i));
 }
 
-struct analysis analyse(const struct lowering *lowering, Value function, enum scope scope)
+struct analysis analyse(const struct item *item, Value function, struct tile tile, enum scope scope)
 {
-    const struct ir *ir = lowering->ir;
-    struct analysis a = { lowering, ir, function, scope, lowering->tile, cfg_build(ir, function) };
+    const struct ir *ir = item->ir;
+    struct analysis a = { item, ir, function, scope, tile, cfg_build(ir, function) };
     if (scope == ONE_VECTOR)
         a.tile.vectors = a.tile.rows = 1;
     if (scope == WHOLE_GROUP)

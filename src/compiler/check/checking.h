@@ -2,7 +2,7 @@
  * the device (abi.h), with the help of origins.c and sites.c. */
 #pragma once
 #include "compiler/check/abi.h"
-#include "compiler/lower/item.h"
+#include "compiler/lower/lower.h"
 
 /* Calls that stand between the two passes. */
 #define ARGUMENT_MARK "charcl.check.argument" /* pointer (pointer, i32 object) */
@@ -14,12 +14,13 @@
 #define WHOLE_COPY_MARK "charcl.whole"
 
 struct checking {
-    struct lowering *lowering;
+    const struct kernel_description *kernel;
     const struct ir *ir;
-    struct map is_authors;    /* the program's own globals, as opposed to the built-ins' */
-    struct list constants;    /* those of them that are hidden from constant folding meanwhile */
-    bool has_stub;            /* the kernel only calls its body, as Clang makes kernels and blocks do */
-    bool names_memory_orders; /* the kernel calls an atomic function with an explicit order */
+    struct code_layout *layout; /* gets what the device must know of the objects */
+    struct map is_authors;      /* the program's own globals, as opposed to the built-ins' */
+    struct list constants;      /* those of them that are hidden from constant folding meanwhile */
+    bool has_stub;              /* the kernel only calls its body, as Clang makes kernels and blocks do */
+    bool names_memory_orders;   /* the kernel calls an atomic function with an explicit order */
 
     struct map origins;    /* a pointer -> its check_origin */
     struct list variables; /* the allocas and globals that are origins, in the order of their numbers */
@@ -29,8 +30,8 @@ struct checking {
     struct map source_lines; /* a file -> a list of its lines */
 };
 
-/* Makes each access to some components of a vector in shared memory touch only those. */
-void narrow_to_components(const struct ir *ir, Value function);
+struct checking *mark_for_checks(const struct ir *ir, const struct kernel_description *kernel);
+void add_checks(struct checking *c, const struct item *item, struct code_layout *layout);
 
 /* An i64 that is valid wherever the pointer is. May move the builder. */
 Value origin_of(struct checking *c, Value pointer);

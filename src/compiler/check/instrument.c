@@ -59,7 +59,7 @@ static Value origin_for(const struct instrumenter *in, Value inst, Value pointer
     ir_before(in->ir, inst);
     int64_t object = origin_object(origin);
     if (site.access & CHECK_WRITE && object < 64)
-        in->c->lowering->layout.written_objects |= object < 0 ? UINT64_MAX : (uint64_t)1 << object;
+        in->c->layout->written_objects |= object < 0 ? UINT64_MAX : (uint64_t)1 << object;
     return origin;
 }
 
@@ -233,15 +233,14 @@ static void instrument(struct instrumenter *in, Value inst)
 
 static void declare_variables(const struct instrumenter *in)
 {
-    struct lowering *lowering = in->c->lowering;
-    unsigned object = FIRST_ARGUMENT_OBJECT + lowering->kernel->arg_count;
+    unsigned object = FIRST_ARGUMENT_OBJECT + in->c->kernel->arg_count;
     ir_after(in->ir, in->item);
     FOR_EACH(Value, variable, in->c->variables) {
         if (LLVMIsAAllocaInst(variable) || !LLVMIsDeclaration(variable))
             LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), VARIABLE_ALIGNMENT));
         CALL(in, declare, in->item, describe_variable(in->c, variable, object++), variable);
     }
-    lowering->layout.checked_objects = object;
+    in->c->layout->checked_objects = object;
 }
 
 static void read_box(struct instrumenter *in, Value function)
@@ -252,22 +251,20 @@ static void read_box(struct instrumenter *in, Value function)
     in->item = ir_call(ir, ir_declare(ir, "__charcl_local_linear_id", ir->i32, NULL, 0), NULL, 0);
 }
 
-void add_checks(struct lowering *lowering)
+void add_checks(struct checking *c, const struct item *item, struct code_layout *layout)
 {
-    struct checking *c = lowering->checking;
-    if (!c)
-        return;
-    const struct ir *ir = lowering->ir;
+    const struct ir *ir = c->ir;
+    c->layout = layout;
     struct instrumenter in = { c, ir };
-    run_llvm_on(lowering, lowering->item, "unreachableblockelim,mem2reg,lower-constant-intrinsics");
+    ir_optimize(ir, item->function, "unreachableblockelim,mem2reg,lower-constant-intrinsics");
     FOR_GLOBALS(global, ir->module)
         if (list_has(&c->constants, global))
             LLVMSetGlobalConstant(global, true);
 
     struct list insts = { 0 };
-    FOR_ALL_INSTS(inst, lowering->item)
+    FOR_ALL_INSTS(inst, item->function)
         list_add(ir->arena, &insts, inst);
-    read_box(&in, lowering->item);
+    read_box(&in, item->function);
     FOR_EACH(Value, inst, insts)
         if (is_exchange(inst))
             map_put(ir->arena, &in.is_swapped, origin_of(c, ir_address(inst)), inst);
@@ -276,8 +273,8 @@ void add_checks(struct lowering *lowering)
     declare_variables(&in);
     finish_sites(c);
 
-    FOR_ALL_INSTS(inst, lowering->item)
+    FOR_ALL_INSTS(inst, item->function)
         if (ir_calls(inst, ARGUMENT_MARK))
             ir_replace(inst, ir_operand(inst, 0));
-    run_llvm(lowering, "globaldce,function(sroa)");
+    ir_optimize(ir, NULL, "globaldce,function(sroa)");
 }

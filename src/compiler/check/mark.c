@@ -10,7 +10,7 @@
 static void mark_argument(const struct checking *c, Value kernel, unsigned index)
 {
     const struct ir *ir = c->ir;
-    enum arg_kind kind = c->lowering->kernel->args[index].kind;
+    enum arg_kind kind = c->kernel->args[index].kind;
     Value param = LLVMGetParam(kernel, index);
     Type type = LLVMTypeOf(param);
     if (kind == ARG_VALUE || !ir_is_kind(type, LLVMPointerTypeKind))
@@ -86,29 +86,27 @@ static void demand_alignment(const struct ir *ir, Value access)
         LLVMSetAlignment(access, ir_size(ir, type));
 }
 
-void mark_for_checks(struct lowering *lowering)
+struct checking *mark_for_checks(const struct ir *ir, const struct kernel_description *kernel)
 {
-    if (!lowering->recipe->checked)
-        return;
-    const struct ir *ir = lowering->ir;
-    struct checking *c = lowering->checking = NEW(ir->arena, struct checking, 1);
-    *c = (struct checking){ lowering, ir };
+    struct checking *c = NEW(ir->arena, struct checking, 1);
+    *c = (struct checking){ kernel, ir };
     FOR_GLOBALS(global, ir->module) {
         map_put(ir->arena, &c->is_authors, global, global);
         if (LLVMIsGlobalConstant(global))
             list_add(ir->arena, &c->constants, global);
         LLVMSetGlobalConstant(global, false); /* or the inliner would fold a read past its end */
     }
-    Value kernel = LLVMGetNamedFunction(ir->module, lowering->kernel->name);
-    FOR(i, lowering->kernel->arg_count)
-        mark_argument(c, kernel, i);
-    FOR_ALL_INSTS(inst, kernel)
+    Value entry = LLVMGetNamedFunction(ir->module, kernel->name);
+    FOR(i, kernel->arg_count)
+        mark_argument(c, entry, i);
+    FOR_ALL_INSTS(inst, entry)
         c->has_stub |= ir_calls(inst, "__") && !LLVMIsDeclaration(ir_callee(inst));
     FOR_FUNCTIONS(function, ir->module) {
         FOR_ALL_INSTS(inst, function)
             if (ir_is_plain_access(inst))
                 demand_alignment(ir, inst);
-        narrow_to_components(ir, function);
+        narrow_to_components(ir, function, true);
         ir_rewrite(ir, function, mark_call, c);
     }
+    return c;
 }

@@ -54,7 +54,7 @@ static Value known_origin(struct checking *c, Value root)
         return NULL;
     Value origin = map_get(&c->origins, root);
     if (!origin) {
-        origin = object_origin(c, FIRST_ARGUMENT_OBJECT + c->lowering->kernel->arg_count + c->variables.count);
+        origin = object_origin(c, FIRST_ARGUMENT_OBJECT + c->kernel->arg_count + c->variables.count);
         list_add(c->ir->arena, &c->variables, root);
         map_put(c->ir->arena, &c->origins, root, origin);
     }

@@ -73,7 +73,7 @@ static void append_location(struct checking *c, struct text *text, LLVMMetadataR
 /* Returns the number that stands for the line. */
 static uint64_t show_site(struct checking *c, struct text *text, Value inst)
 {
-    const char *kernel = c->lowering->kernel->name;
+    const char *kernel = c->kernel->name;
     uint64_t seed = XXH3_64bits(kernel, strlen(kernel));
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(inst);
     if (!location || !LLVMDIScopeGetFile(LLVMDILocationGetScope(location))) {

@@ -1,8 +1,8 @@
 #include "compiler/driver/generate.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/lower/extract.h"
-#include "compiler/support/llvm_gaps.h"
 #include "compiler/store/record.h"
+#include "compiler/support/llvm_gaps.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>
@@ -34,43 +34,46 @@ static struct bytes emit(struct job *job, LLVMCodeGenOptLevel level, LLVMModuleR
     return job->has_failed ? (struct bytes){ 0 } : code;
 }
 
-static LLVMCodeGenOptLevel code_level(const struct lowering *lowering)
+static LLVMCodeGenOptLevel code_level(const struct kernel_source *source, const struct code_layout *layout)
 {
-    if (lowering->is_debugged || lowering->layout.is_draft)
+    if (source->is_debugged || layout->is_draft)
         return LLVMCodeGenLevelNone;
-    return lowering->recipe->tuned || lowering->layout.is_final ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
+    return source->recipe->tuned || layout->is_final ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
 }
 
 struct bytes generate_kernel(struct job *job, struct generation *generation)
 {
     struct bytes code = { 0 };
-    struct lowering lowering = {
+    struct remarks remarks = generation->remarks ? *generation->remarks : (struct remarks){ 0 };
+    remarks.kernel = generation->interface->kernels[generation->kernel].name;
+    struct kernel_source source = {
         .module = extract_kernel(job, generation->binary, generation->interface, generation->kernel),
         .kernel = &generation->interface->kernels[generation->kernel],
         .recipe = generation->recipe,
         .target = target_get(),
-        .remarks = generation->remarks,
+        .remarks = generation->remarks ? &remarks : NULL,
         .hook = generation->hook,
     };
-    if (!lowering.module)
+    if (!source.module)
         return code;
-    struct recipe simplest = { generation->recipe->geometry, .choices.lanes = 1, .checked = generation->recipe->checked };
-    if ((lowering.is_debugged = LLVMGetNamedMetadata(lowering.module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA))))
-        lowering.recipe = &simplest;
-    LLVMCodeGenOptLevel level = code_level(&lowering);
-    lowering.machine = target_take_machine(level);
-    bool is_lowered = lower_kernel(&lowering);
-    target_return_machine(lowering.machine, level);
-    if (is_lowered) {
-        const char *symbol = entry_symbol(job, lowering.kernel);
-        LLVMSetValueName2(LLVMGetNamedFunction(lowering.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
-        generation->layout = lowering.layout;
-        generation->proposals = lowering.proposals;
-        code = emit(job, code_level(&lowering), lowering.module, generation->product);
+    struct recipe simplest = { generation->recipe->geometry, .choices.lanes = 1,
+                               .checked = generation->recipe->checked };
+    if ((source.is_debugged = LLVMGetNamedMetadata(source.module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA))))
+        source.recipe = &simplest;
+    LLVMCodeGenOptLevel level = code_level(&source, &(struct code_layout){ 0 });
+    source.machine = target_take_machine(level);
+    struct lowered lowered = lower_kernel(&source);
+    target_return_machine(source.machine, level);
+    if (!*lowered.error) {
+        const char *symbol = entry_symbol(job, source.kernel);
+        LLVMSetValueName2(LLVMGetNamedFunction(source.module, KERNEL_ENTRY_NAME), symbol, strlen(symbol));
+        generation->layout = lowered.layout;
+        generation->proposals = lowered.proposals;
+        code = emit(job, code_level(&source, &lowered.layout), source.module, generation->product);
     } else {
-        job_error(job, "kernel '%s': %s", lowering.kernel->name, lowering.error);
+        job_error(job, "kernel '%s': %s", source.kernel->name, lowered.error);
     }
-    LLVMDisposeModule(lowering.module);
+    LLVMDisposeModule(source.module);
     return code;
 }
 

@@ -1,8 +1,8 @@
 /* From an executable's portable IR to machine code. */
 #pragma once
-#include "compiler/support/job.h"
-#include "compiler/lower/pipeline.h"
+#include "compiler/driver/pipeline.h"
 #include "compiler/store/interface.h"
+#include "compiler/support/job.h"
 
 struct generation {
     struct bytes binary;
@@ -12,7 +12,7 @@ struct generation {
     const struct remarks *remarks; /* or NULL */
     const struct stage_hook *hook; /* or NULL */
     enum product { PRODUCT_OBJECT, PRODUCT_ASSEMBLY, PRODUCT_NONE } product;
-    struct code_layout layout; /* a result */
+    struct code_layout layout;  /* a result */
     struct proposals proposals; /* likewise */
 };
 

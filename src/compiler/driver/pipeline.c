@@ -1,111 +1,170 @@
-#include "compiler/lower/passes.h"
+/* Every pass, in order. Each takes what it reads and returns what it makes. */
+#include "compiler/driver/pipeline.h"
+#include "compiler/builtins/library.h"
+#include "compiler/check/checking.h"
+#include "compiler/emit/emit.h"
+#include "compiler/late/late.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-#include <stdarg.h>
 #include <stdio.h>
 
-static const struct {
-    const char *name;
-    void (*run)(struct lowering *);
-} stages[] = {
-    { "isolate", isolate_kernel },
-    { "debug", prepare_debugging },
-    { "marks", mark_for_checks },
-    { "printf", lower_printf },
-    { "fast-math", use_fast_math },
-    { "spaces", fold_space_casts },
-    { "builtins", link_builtins },
-    { "retarget", retarget },
-    { "inline", make_item_function },
-    { "variables", gather_variables },
-    { "checks", add_checks },
-    { "primitives", resolve_primitives },
-    { "divisions", guard_divisions },
-    { "aliasing", separate_objects },
-    { "optimize", optimize_item },
-    { "tallies", use_tallies },
-    { "tile", choose_tile },
-    { "private", place_private_memory },
-    { "regions", cut_at_barriers },
-    { "vectorize", vectorize_regions },
-    { "lanes", define_lane_operations },
-    { "entry", make_entry },
-    { "finish", optimize_entry },
-    { "describe", describe_variables },
-    { "sleef", lower_sleef_calls },
-};
+/* Runs some statements, and then shows the module under this name. */
+#define STAGE(name, ...)                                                  \
+    do {                                                                  \
+        __VA_ARGS__;                                                      \
+        if (source->hook)                                                 \
+            source->hook->after(source->hook->context, name, ir->module); \
+    } while (0)
 
-/* A fault of ours must fail this kernel rather than crash the back end. */
-static void verify(struct lowering *lowering)
+#define FOR_DEFINITIONS(function)       \
+    FOR_FUNCTIONS(function, ir->module) \
+        if (!LLVMIsDeclaration(function))
+
+/* Returns no function if the built-ins cannot be linked. */
+static struct item lower(const struct kernel_source *source, const struct ir *ir, struct debugging **debugging,
+                         struct code_layout *layout)
 {
-    char *message = NULL;
-    if (LLVMVerifyModule(lowering->module, LLVMReturnStatusAction, &message))
-        refuse(lowering, "internal error: %s", message);
-    LLVMDisposeMessage(message);
+    const struct kernel_description *kernel = source->kernel;
+    const struct recipe *recipe = source->recipe;
+    struct checking *checking;
+    struct item item = { 0 };
+    STAGE("isolate", isolate_kernel(ir, kernel->name));
+    STAGE("debug", *debugging = source->is_debugged ? prepare_debugging(ir, kernel->name, recipe->checked) : NULL);
+    STAGE("marks", checking = recipe->checked ? mark_for_checks(ir, kernel) : NULL);
+    STAGE("printf", lower_printf(ir));
+    STAGE("fast-math", use_fast_math(ir));
+    STAGE("spaces", fold_space_casts(ir));
+    STAGE("builtins", if (!builtins_link(ir->module)) return item);
+    STAGE("retarget", retarget(ir, source->target));
+    bool as_written = checking || *debugging;
+    STAGE("prepare", prepare_functions(ir, as_written));
+    STAGE("meaning", if (!checking) fix_meaning(ir, source->target));
+    STAGE("inline", item = make_item(ir, kernel, recipe, source->target, as_written));
+    STAGE("variables", gather_variables(*debugging, &item));
+    STAGE("checks", if (checking) add_checks(checking, &item, layout));
+    STAGE("divisions", if (checking) fix_meaning(ir, source->target)); /* checks had to see the faults first */
+    STAGE("primitives", layout->local_size = resolve_primitives(&item));
+    STAGE("aliasing", separate_objects(&item));
+    return item;
 }
 
-bool lower_kernel(struct lowering *lowering)
+static struct plan optimize(const struct kernel_source *source, const struct item *item)
+{
+    const struct ir *ir = item->ir;
+    bool is_draft = suits_a_draft(item);
+    struct plan plan = scalar_plan(DRAFT, "the launch is too short to pay for vector code");
+    STAGE("simplify", if (!is_draft) simplify_item(item));
+    STAGE("form", if (!is_draft) plan = choose_form(item, source->is_debugged));
+    STAGE("components", if (plan.form == IN_LANES) split_short_vectors(item));
+    STAGE("optimize", is_draft ? (void)settle_unset_variables(ir) : optimize_item(item));
+    return plan;
+}
+
+static void refresh(const struct item *item, const struct plan *plan, struct analysis *a, bool has_changed)
+{
+    if (!has_changed)
+        return;
+    make_loops_canonical(item->ir, item->function);
+    *a = analyse_for_choice(item, plan->tile);
+}
+
+static struct plan choose(const struct kernel_source *source, const struct item *item, struct plan plan,
+                          struct code_layout *layout)
+{
+    const struct ir *ir = item->ir;
+    bool is_tuned = item->recipe->tuned;
+    STAGE("tallies", use_tallies(item, layout));
+    STAGE("loops", make_loops_canonical(ir, item->function));
+    STAGE("width", plan = choose_lanes(item, plan));
+    bool is_own = plan.form == OWN_VECTORS || (plan.form == ONE_BY_ONE && is_tuned);
+    STAGE("within", if (is_own) vectorize_within_item(item, plan.form == ONE_BY_ONE));
+
+    bool rearranges = is_tuned && plan.form == IN_LANES && !item->uses_sub_groups;
+    struct analysis a = rearranges ? analyse_for_choice(item, plan.tile) : (struct analysis){ 0 };
+    STAGE("planes", refresh(item, &plan, &a, rearranges && split_local_records(&a, &layout->local_size)));
+    STAGE("arrays", refresh(item, &plan, &a, rearranges && select_from_short_arrays(&a)));
+    STAGE("tile", plan = choose_tile(item, plan));
+    STAGE("steps", if (rearranges) note_steps_across_barriers(&a));
+    STAGE("walks", if (rearranges) unroll_walks(&a));
+    return plan;
+}
+
+static void emit(const struct kernel_source *source, const struct item *item, const struct plan *plan,
+                 struct code_layout *layout)
+{
+    const struct ir *ir = item->ir;
+    struct frame frame;
+    struct regions regions;
+    struct region_code *code;
+    STAGE("private", frame = place_private_memory(item, plan->tile));
+    STAGE("regions", regions = cut_at_barriers(item, plan->tile, frame));
+    STAGE("records", if (plan->form == IN_LANES) coalesce_accesses(item, plan->tile, &regions));
+    STAGE("vectorize", code = vectorize_regions(item, plan, &regions, source->remarks));
+    STAGE("lanes", define_lane_operations(ir));
+    STAGE("entry", make_entry(item, plan, &regions, code, layout));
+}
+
+static void finish(const struct kernel_source *source, const struct ir *ir, const struct plan *plan)
+{
+    const struct target *target = source->target;
+    Value entry = LLVMGetNamedFunction(ir->module, KERNEL_ENTRY_NAME);
+    bool is_hot = source->recipe->tuned || plan->is_final;
+    STAGE("join", ir_optimize(ir, NULL, "always-inline,globaldce"));
+    STAGE("locks", FOR_DEFINITIONS(function) avoid_locks(ir, function));
+    STAGE("clean-up", FOR_DEFINITIONS(function) clean_up(ir, function, is_hot && function == entry));
+    STAGE("logic", if (is_hot && target->ternary_logic) fuse_logic(ir, target, entry));
+    STAGE("sums", if (is_hot) shorten_sums(ir, entry));
+    STAGE("masks", if (!target->has_mask_registers && plan->form == IN_LANES) FOR_DEFINITIONS(function)
+                       widen_masks(ir, function));
+}
+
+/* A fault of ours must fail this kernel rather than crash the back end. */
+static bool verify(const struct ir *ir, struct lowered *result)
+{
+    char *message = NULL;
+    if (LLVMVerifyModule(ir->module, LLVMReturnStatusAction, &message))
+        snprintf(result->error, sizeof result->error, "internal error: %s", message);
+    LLVMDisposeMessage(message);
+    return !*result->error;
+}
+
+static void announce(const struct remarks *remarks, const struct plan *plan)
+{
+    if (plan->form == IN_LANES)
+        remark(remarks, NULL, "width %u, with %u in flight", plan->tile.lanes, plan->tile.vectors * plan->tile.rows);
+    else
+        remark(remarks, NULL, "width 1: %s", plan->scalar_because);
+}
+
+static struct lowered run_stages(const struct kernel_source *source, const struct ir *ir)
+{
+    struct lowered result = { 0 };
+    struct debugging *debugging;
+    struct item item = lower(source, ir, &debugging, &result.layout);
+    if (!item.function)
+        return (struct lowered){ .error = "cannot link the built-in functions" };
+    struct plan plan = choose(source, &item, optimize(source, &item), &result.layout);
+    result.proposals = plan.proposals;
+    result.layout.is_draft = plan.form == DRAFT;
+    result.layout.is_final = plan.is_final;
+    announce(source->remarks, &plan);
+    emit(source, &item, &plan, &result.layout);
+    if (!verify(ir, &result))
+        return result;
+    STAGE("finish", if (plan.form != DRAFT) finish(source, ir, &plan));
+    STAGE("describe", describe_variables(debugging, ir));
+    STAGE("sleef", lower_sleef_calls(ir, source->target));
+    return result;
+}
+
+struct lowered lower_kernel(const struct kernel_source *source)
 {
     struct arena arena = { 0 };
     struct ir ir;
-    ir_open(&ir, lowering->module, &arena);
-    lowering->ir = &ir;
-    for (unsigned i = 0; i < COUNT(stages) && !*lowering->error; i++) {
-        stages[i].run(lowering);
-        if (lowering->hook)
-            lowering->hook->after(lowering->hook->context, stages[i].name, lowering->module);
-        if (stages[i].run == make_entry)
-            verify(lowering);
-    }
-    lowering->ir = NULL;
+    ir_open(&ir, source->module, &arena);
+    ir.machine = source->machine;
+    struct lowered result = run_stages(source, &ir);
     ir_close(&ir);
     arena_free(&arena);
-    return !*lowering->error;
-}
-
-void refuse(struct lowering *lowering, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    vsnprintf(lowering->error, sizeof lowering->error, format, args);
-    va_end(args);
-}
-
-void remark(const struct lowering *lowering, Value inst, const char *format, ...)
-{
-    if (!lowering->remarks)
-        return;
-    char text[256], line[1024];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
-    va_end(args);
-
-    unsigned length, number = inst ? LLVMGetDebugLocLine(inst) : 0;
-    if (number) {
-        const char *file = LLVMGetDebugLocFilename(inst, &length);
-        snprintf(line, sizeof line, "%.*s:%u: %s", (int)length, file, number, text);
-    } else {
-        snprintf(line, sizeof line, "%s: %s", lowering->kernel->name, text);
-    }
-    lowering->remarks->say(lowering->remarks->context, line);
-}
-
-void run_llvm_on(struct lowering *lowering, Value function, const char *passes)
-{
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, lowering->machine, options)
-                                  : LLVMRunPasses(lowering->module, passes, lowering->machine, options);
-    LLVMDisposePassBuilderOptions(options);
-    if (error) {
-        char *message = LLVMGetErrorMessage(error);
-        refuse(lowering, "internal error: %s", message);
-        LLVMDisposeErrorMessage(message);
-    }
-}
-
-void run_llvm(struct lowering *lowering, const char *passes)
-{
-    run_llvm_on(lowering, NULL, passes);
+    return result;
 }

@@ -1,6 +1,7 @@
 #include "compiler/driver/settings.h"
 #include "base/setting.h"
-#include "compiler/emit/vectorizer.h"
+#include "compiler/support/build.h"
+#include "compiler/target/target.h"
 
 #include <pthread.h>
 #include <sys/param.h>

@@ -5,8 +5,9 @@
 #include "compiler/driver/variants.h"
 #include "base/clock.h"
 #include "base/setting.h"
-#include "compiler/emit/vectorizer.h"
+#include "compiler/support/build.h"
 #include "compiler/support/fork.h"
+#include "compiler/target/target.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -206,8 +207,11 @@ static struct geometry geometry_of(const struct kernel_description *kernel, cons
     abi_u64 bits = 0;
     FOR(d, 3)
         bits |= range->offset[d] | range->global_size[d];
+    bool large_buffers = false;
+    FOR(i, kernel->arg_count)
+        large_buffers |= facts->extents[i].end - facts->extents[i].begin >= SMALL_OBJECT;
     return (struct geometry){ rows_of_groups(range, kernel->sub_group_size),
-                              rows_of_range(facts, kernel->sub_group_size), bits >= 1 << 30 };
+                              rows_of_range(facts, kernel->sub_group_size), bits >= 1 << 30, large_buffers };
 }
 
 /* The known values of `variant` that this launch does not share. */
@@ -236,8 +240,8 @@ static bool fits(const struct variants *variants, const struct entry *entry, con
     if (entry->code.layout.is_draft && !is_small(facts->range))
         return false;
     return rows_fit && geometry.large_ids == recipe->geometry.large_ids &&
-           !changed_args(variants, recipe, facts->args) && !changed_range(recipe, facts->range) &&
-           (!recipe->has_rows || has_rows(facts->range)) &&
+           geometry.large_buffers <= recipe->geometry.large_buffers && !changed_args(variants, recipe, facts->args) &&
+           !changed_range(recipe, facts->range) && (!recipe->has_rows || has_rows(facts->range)) &&
            (!recipe->uniform_groups || has_uniform_groups(facts->range)) &&
            (!recipe->disjoint || are_disjoint(facts->extents, variants->kernel->arg_count));
 }

@@ -1,6 +1,6 @@
 /* Chooses the variant of a kernel that a launch runs: quickly made code at first, tuned code once it proves hot. */
 #pragma once
-#include "compiler/lower/pipeline.h"
+#include "compiler/driver/pipeline.h"
 
 /* Returns the code for a variant, from the cache or the compiler; NULL if it cannot be made. */
 typedef const struct kernel_code *variant_maker(void *context, const struct recipe *recipe,

@@ -3,34 +3,6 @@
 
 #include <stdio.h>
 
-/* As passes/lanes.c names them. */
-static const char *fold_of(Value inst)
-{
-    switch (LLVMGetAtomicRMWBinOp(inst)) {
-    case LLVMAtomicRMWBinOpAdd:
-    case LLVMAtomicRMWBinOpSub:  return "add_i";
-    case LLVMAtomicRMWBinOpAnd:  return "and_i";
-    case LLVMAtomicRMWBinOpOr:   return "or_i";
-    case LLVMAtomicRMWBinOpXor:  return "xor_i";
-    case LLVMAtomicRMWBinOpMin:  return "min_i";
-    case LLVMAtomicRMWBinOpMax:  return "max_i";
-    case LLVMAtomicRMWBinOpUMin: return "min_u";
-    case LLVMAtomicRMWBinOpUMax: return "max_u";
-    default:                     return NULL;
-    }
-}
-
-static bool is_sum(Value inst)
-{
-    return LLVMGetAtomicRMWBinOp(inst) == LLVMAtomicRMWBinOpAdd || LLVMGetAtomicRMWBinOp(inst) == LLVMAtomicRMWBinOpSub;
-}
-
-bool is_foldable_atomic(const struct analysis *a, Value inst)
-{
-    return ir_opcode(inst) == LLVMAtomicRMW && fold_of(inst) && is_scalar(shape_of(a, ir_address(inst))) &&
-           (is_sum(inst) || !LLVMGetFirstUse(inst));
-}
-
 static Value across_lanes(const struct widener *w, const char *operation, Type result, Value inst, unsigned copy)
 {
     char name[64];

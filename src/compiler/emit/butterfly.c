@@ -20,7 +20,7 @@ static bool flips_bits_of_id(const struct analysis *a, Value value, unsigned dep
 bool may_be_butterfly(const struct widener *w, Value access)
 {
     enum { DEEPEST = 4 };
-    return w->lowering->recipe->tuned && flips_bits_of_id(w->analysis, ir_address(access), DEEPEST);
+    return w->item->recipe->tuned && flips_bits_of_id(w->analysis, ir_address(access), DEEPEST);
 }
 
 struct butterfly find_butterfly(const struct widener *w, Value access, unsigned copy)

@@ -108,3 +108,28 @@ Value widen_division(const struct widener *w, Value inst, unsigned copy)
     struct division d = (is_signed ? divide_signed : divide_unsigned)(w, x, y);
     return is_quotient ? d.quotient : d.remainder;
 }
+
+static Value guard_division(const struct ir *ir, Value inst, void *context)
+{
+    (void)context;
+    LLVMOpcode opcode = ir_opcode(inst);
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    if ((!is_signed && opcode != LLVMUDiv && opcode != LLVMURem) || LLVMIsAConstant(ir_operand(inst, 1)))
+        return NULL;
+    Value y = LLVMBuildFreeze(ir->b, ir_operand(inst, 1), ""), one = ir_const(LLVMTypeOf(y), 1);
+    Value traps = ir_equals(ir, y, 0);
+    if (is_signed) {
+        Value x = LLVMBuildFreeze(ir->b, ir_operand(inst, 0), "");
+        Value least = ir_shl(ir, one, ir_const(LLVMTypeOf(y), ir_bits(ir_scalar_type(LLVMTypeOf(y))) - 1));
+        traps = ir_or(ir, traps, ir_and(ir, ir_equals(ir, y, -1), ir_compare(ir, LLVMIntEQ, x, least)));
+        LLVMSetOperand(inst, 0, x);
+    }
+    LLVMSetOperand(inst, 1, ir_select(ir, traps, one, y));
+    return NULL;
+}
+
+/* LLVM drops a division's own guard where a branch makes it needless, but idle lanes have not taken that branch. */
+void guard_divisions(const struct ir *ir, Value function)
+{
+    ir_rewrite(ir, function, guard_division, NULL);
+}

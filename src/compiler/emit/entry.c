@@ -1,14 +1,17 @@
 /* Makes the function that the device calls for a box: for each region in turn, loops over the box's tiles.
  * Takes:  the regions and their vector code.
  * Leaves: KERNEL_ENTRY_NAME, the only function that is not internal, and the layout of its memory. */
-#include "compiler/lower/item.h"
+#include "compiler/emit/emit.h"
 
 struct entry {
-    const struct lowering *lowering;
+    const struct item *item;
     const struct ir *ir;
+    struct tile tile;
+    unsigned band_rows;
+    const struct code_layout *layout;
     Value args, box, kept, keep, private_begin;
-    Value size[3], origin[3];
-    Value row_step; /* from the frame of one row to that of the next */
+    Value size[3], origin[3]; /* by enum way, as a place's ids are */
+    Value row_step;           /* from the frame of one row to that of the next */
 };
 
 /* A work-item, as the first of a tile or of a vector. */
@@ -20,10 +23,11 @@ static Value call_at(const struct entry *e, Value function, struct place at, Val
 {
     const struct ir *ir = e->ir;
     Value args[ITEM_PARAMS + 1] = { e->args, e->box, e->kept, e->keep, at.frame, at.lane, [ITEM_PARAMS] = extra };
-    FOR(d, 3) {
-        args[ITEM_X + d] = at.id[d];
-        Value offset = ir_zext(ir, at.id[d], LLVMTypeOf(e->origin[d]));
-        args[ITEM_GLOBAL_X + d] = e->lowering->linear ? offset : LLVMBuildNUWAdd(ir->b, e->origin[d], offset, "");
+    FOR(way, 3) {
+        unsigned dim = dimension_of(e->tile, way);
+        Value offset = ir_zext(ir, at.id[way], LLVMTypeOf(e->origin[way]));
+        args[ITEM_X + dim] = at.id[way];
+        args[ITEM_GLOBAL_X + dim] = e->item->linear ? offset : LLVMBuildNUWAdd(ir->b, e->origin[way], offset, "");
     }
     return ir_call(ir, function, args, LLVMCountParams(function));
 }
@@ -43,13 +47,13 @@ static Value inside(const struct entry *e, const struct place *at, unsigned dim,
     return ir_intrinsic(e->ir, "llvm.umin", TYPES(e->ir->i32), VALUES(left_from(e, at, dim), whole));
 }
 
-static void run_by_vectors(const struct entry *e, const struct region *region, struct place tile, Value columns,
+static void run_by_vectors(const struct entry *e, const struct region_code *code, struct place tile, Value columns,
                            Value rows)
 {
     const struct ir *ir = e->ir;
-    struct tile shape = e->lowering->tile;
+    struct tile shape = e->tile;
     if (shape.vectors * shape.rows == 1) {
-        call_at(e, region->one_vector, tile, columns);
+        call_at(e, code->one_vector, tile, columns);
         return;
     }
     struct place at = tile;
@@ -59,28 +63,28 @@ static void run_by_vectors(const struct entry *e, const struct region *region, s
     struct ir_loop vector = ir_for(ir, ir_i32(ir, 0), columns, shape.lanes);
     at.id[0] = ir_add(ir, tile.id[0], vector.index);
     at.lane = vector.index;
-    call_at(e, region->one_vector, at, ir_sub(ir, columns, vector.index));
+    call_at(e, code->one_vector, at, ir_sub(ir, columns, vector.index));
     ir_end_for(ir, &vector);
     ir_end_for(ir, &row);
 }
 
-static void run_tile(const struct entry *e, const struct region *region, struct place at)
+static void run_tile(const struct entry *e, const struct region_code *code, struct place at)
 {
     const struct ir *ir = e->ir;
-    struct tile tile = e->lowering->tile;
+    struct tile tile = e->tile;
     Value columns = inside(e, &at, 0, tile_columns(tile)), rows = inside(e, &at, 1, tile.rows);
-    if (!region->one_vector && !region->whole_tile) {
-        call_at(e, region->function, at, NULL);
-    } else if (!region->whole_tile) {
-        run_by_vectors(e, region, at, columns, rows);
-    } else if (!region->one_vector) {
-        call_at(e, region->whole_tile, at, e->row_step);
+    if (!code->one_vector && !code->whole_tile) {
+        call_at(e, code->region->function, at, NULL);
+    } else if (!code->whole_tile) {
+        run_by_vectors(e, code, at, columns, rows);
+    } else if (!code->one_vector) {
+        call_at(e, code->whole_tile, at, e->row_step);
     } else {
         struct ir_if whole =
             ir_if(ir, ir_and(ir, ir_equals(ir, columns, tile_columns(tile)), ir_equals(ir, rows, tile.rows)), LIKELY);
-        ir_else(ir, &whole, call_at(e, region->whole_tile, at, e->row_step));
+        ir_else(ir, &whole, call_at(e, code->whole_tile, at, e->row_step));
         struct ir_if failed = ir_if(ir, ir_not(ir, ir_end_if(ir, &whole, ir_const(ir->i1, false))), UNLIKELY);
-        run_by_vectors(e, region, at, columns, rows);
+        run_by_vectors(e, code, at, columns, rows);
         ir_end_if(ir, &failed, NULL);
     }
 }
@@ -88,62 +92,61 @@ static void run_tile(const struct entry *e, const struct region *region, struct 
 static Value frame_of(const struct entry *e, const Value id[3])
 {
     const struct ir *ir = e->ir;
-    if (!e->lowering->layout.keeps_items)
+    if (!e->layout->keeps_items)
         return e->private_begin;
     Value row = ir_zext(ir, ir_add(ir, ir_mul(ir, id[2], e->size[1]), id[1]), ir->i64);
-    Value column = ir_mul(ir, ir_zext(ir, id[0], ir->i64), ir_i64(ir, e->lowering->layout.item_size));
+    Value column = ir_mul(ir, ir_zext(ir, id[0], ir->i64), ir_i64(ir, e->layout->item_size));
     return ir_offset(ir, e->private_begin, ir_add(ir, ir_mul(ir, row, e->row_step), column));
 }
 
-static unsigned band_height(const struct lowering *lowering)
+static unsigned band_height(const struct entry *e)
 {
-    return lowering->band_rows ? lowering->band_rows : lowering->tile.rows;
+    return e->band_rows ? e->band_rows : e->tile.rows;
 }
 
 /* The tiles of one band that lie below `at`. */
-static void run_column(const struct entry *e, const struct region *region, struct place at)
+static void run_column(const struct entry *e, const struct region_code *code, struct place at)
 {
     const struct ir *ir = e->ir;
-    unsigned band_rows = e->lowering->band_rows;
+    unsigned band_rows = e->band_rows;
     struct ir_loop y;
     if (band_rows) {
-        y = ir_for(ir, at.id[1], LLVMBuildNUWAdd(ir->b, at.id[1], inside(e, &at, 1, band_rows), ""),
-                   e->lowering->tile.rows);
+        y = ir_for(ir, at.id[1], LLVMBuildNUWAdd(ir->b, at.id[1], inside(e, &at, 1, band_rows), ""), e->tile.rows);
         at.id[1] = y.index;
     }
     at.frame = frame_of(e, at.id);
-    run_tile(e, region, at);
+    run_tile(e, code, at);
     if (band_rows)
         ir_end_for(ir, &y);
 }
 
-static void run_box(const struct entry *e, const struct region *region)
+static void run_box(const struct entry *e, const struct region_code *code)
 {
     const struct ir *ir = e->ir;
     Value zero = ir_i32(ir, 0);
-    if (region->runs_once) {
-        call_at(e, region->function, (struct place){ { zero, zero, zero }, e->private_begin, zero }, NULL);
+    if (code->runs_once) {
+        call_at(e, code->region->function, (struct place){ { zero, zero, zero }, e->private_begin, zero }, NULL);
         return;
     }
     struct ir_loop z = ir_for(ir, zero, e->size[2], 1);
-    struct ir_loop y = ir_for(ir, zero, e->size[1], band_height(e->lowering));
-    struct ir_loop x = ir_for(ir, zero, e->size[0], tile_columns(e->lowering->tile));
-    run_column(e, region, (struct place){ { x.index, y.index, z.index }, .lane = zero });
+    struct ir_loop y = ir_for(ir, zero, e->size[1], band_height(e));
+    struct ir_loop x = ir_for(ir, zero, e->size[0], tile_columns(e->tile));
+    run_column(e, code, (struct place){ { x.index, y.index, z.index }, .lane = zero });
     ir_end_for(ir, &x);
     ir_end_for(ir, &y);
     ir_end_for(ir, &z);
 }
 
-static void run_region(const struct entry *e, const struct region *region, const Block *starts)
+static void run_region(const struct entry *e, const struct region_code *code, const Block *starts)
 {
     const struct ir *ir = e->ir;
-    const struct set *successors = &region->successors;
+    const struct set *successors = &code->region->successors;
     if (successors->count > 1)
         ir_store(ir, ir_i32(ir, 0), e->keep, 4);
-    run_box(e, region);
+    run_box(e, code);
 
     /* Every work-item had to see the old values, so only now do the new ones replace them. */
-    FOR_EACH(struct kept_value *, kept, region->kept) {
+    FOR_EACH(struct kept_value *, kept, code->region->kept) {
         Value value = ir_load(ir, kept->type, ir_advance(ir, e->keep, kept->offset), 1);
         ir_store(ir, value, ir_advance(ir, e->kept, kept->offset), 1);
     }
@@ -158,58 +161,68 @@ static void run_region(const struct entry *e, const struct region *region, const
 
 static void read_box(struct entry *e)
 {
-    const struct lowering *lowering = e->lowering;
+    const struct item *item = e->item;
     const struct ir *ir = e->ir;
     e->private_begin = ir_load_fixed(ir, ir->ptr, e->box, offsetof(struct box, private_begin));
     FOR(d, 3) {
-        e->size[d] = box_size(lowering, e->box, d);
-        e->origin[d] = ir_load_fixed(ir, lowering->recipe->geometry.large_ids ? ir->i64 : ir->i32, e->box,
-                                     offsetof(struct box, origin[axis(lowering, d)]));
+        e->size[d] = box_size(item, e->box, dimension_of(e->tile, d));
+        e->origin[d] = ir_load_fixed(ir, item->recipe->geometry.large_ids ? ir->i64 : ir->i32, e->box,
+                                     offsetof(struct box, origin[dimension_of(e->tile, d)]));
     }
-    if (lowering->linear) {
+    if (item->linear) {
         e->size[0] = ir_mul(ir, ir_mul(ir, e->size[0], e->size[1]), e->size[2]);
         e->size[1] = e->size[2] = ir_i32(ir, 1);
     }
-    int64_t columns = tile_columns(lowering->tile);
-    Value padded = lowering->layout.keeps_items
-                       ? ir_and(ir, ir_advance(ir, e->size[0], columns - 1), ir_i32(ir, -columns))
-                       : ir_i32(ir, columns);
-    e->row_step = ir_mul(ir, ir_zext(ir, padded, ir->i64), ir_i64(ir, lowering->layout.item_size));
+    int64_t columns = tile_columns(e->tile);
+    Value padded = e->layout->keeps_items ? ir_and(ir, ir_advance(ir, e->size[0], columns - 1), ir_i32(ir, -columns))
+                                          : ir_i32(ir, columns);
+    e->row_step = ir_mul(ir, ir_zext(ir, padded, ir->i64), ir_i64(ir, e->layout->item_size));
 }
 
-static void finish_layout(struct lowering *lowering)
+static void describe_layout(const struct entry *e, const struct regions *regions, struct code_layout *layout)
 {
-    unsigned columns = tile_columns(lowering->tile);
-    reserve_private(lowering, 0, columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / columns : 1); /* aligns each frame */
-    lowering->layout.tile[axis(lowering, 0)] = columns;
-    lowering->layout.tile[axis(lowering, 1)] = band_height(lowering);
-    lowering->layout.tile[axis(lowering, 2)] = 1;
-    if (lowering->linear && lowering->layout.ignores_groups && columns < lowering->kernel->sub_group_size)
-        lowering->layout.tile[0] = lowering->kernel->sub_group_size; /* keeps short rows whole */
+    const struct item *item = e->item;
+    struct frame frame = regions->frame;
+    reserve_private(&frame, 0, frame.columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / frame.columns : 1); /* aligns each */
+    layout->item_size = frame.item_size;
+    layout->keeps_items = regions->all.count > 1;
+    layout->ignores_groups = item->ignores_groups;
+    layout->tile[dimension_of(e->tile, ALONG)] = frame.columns;
+    layout->tile[dimension_of(e->tile, DOWN)] = band_height(e);
+    layout->tile[dimension_of(e->tile, DEEP)] = 1;
+    if (item->linear && item->ignores_groups && frame.columns < item->kernel->sub_group_size)
+        layout->tile[0] = item->kernel->sub_group_size; /* keeps short rows whole */
 }
 
-void make_entry(struct lowering *lowering)
+void make_entry(const struct item *item, const struct plan *plan, const struct regions *regions,
+                const struct region_code *code, struct code_layout *layout)
 {
-    const struct ir *ir = lowering->ir;
-    finish_layout(lowering);
+    const struct ir *ir = item->ir;
     Value function = ir_define(ir, KERNEL_ENTRY_NAME, LLVMFunctionType(ir->none, TYPES(ir->ptr, ir->ptr), false));
     LLVMSetLinkage(function, LLVMExternalLinkage);
-    set_target_attributes(lowering, function);
-    describe_pointer(ir, function, ITEM_ARGS, lowering->kernel->args_size);
+    set_target_attributes(ir, function);
+    describe_pointer(ir, function, ITEM_ARGS, item->kernel->args_size);
     describe_pointer(ir, function, ITEM_BOX, sizeof(struct box));
 
-    struct entry e = { lowering, ir, LLVMGetParam(function, ITEM_ARGS), LLVMGetParam(function, ITEM_BOX) };
-    e.kept = ir_variable(ir, LLVMArrayType2(ir->i64, lowering->uniform_size / 8));
-    e.keep = ir_variable(ir, LLVMArrayType2(ir->i64, lowering->uniform_size / 8));
+    struct entry e = { item,
+                       ir,
+                       plan->tile,
+                       plan->band_rows,
+                       layout,
+                       LLVMGetParam(function, ITEM_ARGS),
+                       LLVMGetParam(function, ITEM_BOX) };
+    describe_layout(&e, regions, layout);
+    e.kept = ir_variable(ir, LLVMArrayType2(ir->i64, regions->kept_size / 8));
+    e.keep = ir_variable(ir, LLVMArrayType2(ir->i64, regions->kept_size / 8));
     read_box(&e);
 
-    Block *starts = NEW(ir->arena, Block, lowering->regions.count + 1);
-    FOR(i, lowering->regions.count + 1)
+    Block *starts = NEW(ir->arena, Block, regions->all.count + 1);
+    FOR(i, regions->all.count + 1)
         starts[i] = LLVMAppendBasicBlockInContext(ir->context, function, i ? "region" : "end");
     LLVMBuildBr(ir->b, starts[1]);
-    FOR_EACH(struct region *, region, lowering->regions) {
-        ir_at_end(ir, starts[region->number]);
-        run_region(&e, region, starts);
+    FOR(i, regions->all.count) {
+        ir_at_end(ir, starts[i + 1]);
+        run_region(&e, &code[i], starts);
     }
     ir_at_end(ir, starts[0]);
     LLVMBuildRetVoid(ir->b);

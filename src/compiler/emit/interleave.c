@@ -25,7 +25,7 @@ bool can_interleave(const struct widener *w, Value access)
     struct span s = span_of(w, access);
     if (!s.type || s.fields > s.step || ir_bits(s.element) != 8 * ir_size(w->ir, s.element))
         return false;
-    return s.fields == s.step || ir_opcode(access) == LLVMLoad || w->lowering->target->has_mask_registers;
+    return s.fields == s.step || ir_opcode(access) == LLVMLoad || w->item->target->has_mask_registers;
 }
 
 static Value used_elements(const struct ir *ir, const struct span *s)
@@ -40,7 +40,7 @@ static Value used_elements(const struct ir *ir, const struct span *s)
 static Value load_span(const struct widener *w, const struct span *s, Value first)
 {
     const struct ir *ir = w->ir;
-    if (s->fields == s->step || !has_masked_access(w->lowering->target, ir_size(ir, s->element)))
+    if (s->fields == s->step || !has_masked_access(w->item->target, ir_size(ir, s->element)))
         return ir_load(ir, LLVMVectorType(s->element, s->length - s->step + s->fields), first, 1);
     return ir_intrinsic(ir, "llvm.masked.load", TYPES(s->type, LLVMTypeOf(first)),
                         VALUES(first, used_elements(ir, s), LLVMGetPoison(s->type)));

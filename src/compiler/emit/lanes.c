@@ -1,12 +1,10 @@
 /* Sub-group operations are vector code, which built-ins cannot spell because they know no width.
  * Takes:  declarations of `__charcl_lanes_NAME.vN`, as the vectorizer calls them (builtins/lanes.h lists the names).
  * Leaves: an internal, always inlined body for each. Folds take log N steps, with the identity in inactive lanes. */
-#include "compiler/lower/passes.h"
+#include "compiler/emit/emit.h"
 
 #include <math.h>
 #include <string.h>
-
-#define PREFIX "__charcl_lanes_"
 
 enum number_kind { SIGNED, UNSIGNED, FLOATING, NUMBER_KINDS };
 enum identity { ZERO, ONE, ALL_ONES, LOWEST, HIGHEST };
@@ -224,12 +222,11 @@ static void define(const struct ir *ir, Value function, const char *name)
         LLVMBuildRetVoid(ir->b);
 }
 
-void define_lane_operations(struct lowering *lowering)
+void define_lane_operations(const struct ir *ir)
 {
-    const struct ir *ir = lowering->ir;
     FOR_FUNCTIONS(function, ir->module) {
         const char *name = ir_name(function);
-        if (LLVMIsDeclaration(function) && take(&name, PREFIX) && strstr(name, ".v"))
+        if (LLVMIsDeclaration(function) && take(&name, LANES_PREFIX) && strstr(name, ".v"))
             define(ir, function, name);
     }
 }

@@ -50,13 +50,13 @@ static bool is_record(const struct access *a)
 
 static bool has_masked_form(const struct access *a)
 {
-    return is_element(a) && has_masked_access(a->w->lowering->target, a->size) && a->w->tile.lanes > 1;
+    return is_element(a) && has_masked_access(a->w->item->target, a->size) && a->w->tile.lanes > 1;
 }
 
 /* The lanes of a frame belong to this thread, idle or not. */
 static bool is_in_frame(const struct access *a)
 {
-    return a->shape.kind == AFFINE && a->w->tile.rows == 1 && !a->w->lowering->private_escapes &&
+    return a->shape.kind == AFFINE && a->w->tile.rows == 1 && ir_attribute(a->w->function, ITEM_FRAME + 1, "noalias") &&
            ir_root(a->ir, a->address) == LLVMGetParam(a->w->analysis->function, ITEM_FRAME);
 }
 
@@ -120,7 +120,7 @@ static Value unrolled(const struct access *a, Value mask, bool affine)
 
 static bool has_gather(const struct access *a)
 {
-    return has_masked_form(a) && a->size >= WORD && (!is_store(a) || a->w->lowering->target->has_mask_registers);
+    return has_masked_form(a) && a->size >= WORD && (!is_store(a) || a->w->item->target->has_mask_registers);
 }
 
 /* Or scatter. */
@@ -139,7 +139,7 @@ static Value gather(const struct access *a, Type element, Value addresses, Value
 static bool can_gather_from_words(const struct access *a)
 {
     return !is_store(a) && is_element(a) && a->size < WORD && !LLVMGetVolatile(a->inst) &&
-           has_masked_access(a->w->lowering->target, WORD) && a->w->tile.lanes > 1;
+           has_masked_access(a->w->item->target, WORD) && a->w->tile.lanes > 1;
 }
 
 /* No processor gathers bytes or shorts. So take a word that holds the element, and reaches into no other page. */
@@ -176,7 +176,7 @@ static Value either_way(const struct access *a, Value condition, access_method *
 
 static Value scattered(const struct access *a, Value mask)
 {
-    bool is_tuned = a->w->lowering->recipe->tuned;
+    bool is_tuned = a->w->item->recipe->tuned;
     if (is_record(a) || (is_tuned && (!mask || (!is_store(a) && (a->size < WORD || !has_masked_form(a))))))
         return unrolled(a, mask, false);
     if (is_tuned && !has_gather(a))
@@ -234,18 +234,18 @@ static Value affine(const struct access *a, Value mask)
     if (!a->shape.stride && !is_store(a))
         return broadcast(a->w,
                          load_or_decoy(a, first_of(a->w, a->address, a->copy), mask ? any_lane(a->w, &mask, 1) : NULL));
-    bool is_contiguous = is_element(a) && a->shape.stride == a->size;
+    bool is_adjacent = is_element(a) && a->shape.stride == a->size;
     if (!mask)
-        return is_contiguous ? contiguous(a, NULL) : strided(a, NULL);
-    if (!a->shape.stride || (!is_contiguous && !ir_is_vector(a->type) && !a->w->lowering->recipe->tuned))
+        return is_adjacent ? contiguous(a, NULL) : strided(a, NULL);
+    if (!a->shape.stride || (!is_adjacent && !ir_is_vector(a->type) && !a->w->item->recipe->tuned))
         return compactly(a, mask);
-    if (!is_contiguous)
+    if (!is_adjacent)
         return either_way(a, all_lanes(a->w, mask), strided, NULL, compactly, mask);
 
     if (is_in_frame(a))
         return is_store(a) ? blend_into_frame(a, mask) : contiguous(a, NULL);
     /* Without mask registers a masked store can cost as much as twenty plain ones. */
-    if (has_masked_form(a) && (!is_store(a) || a->w->lowering->target->has_mask_registers))
+    if (has_masked_form(a) && (!is_store(a) || a->w->item->target->has_mask_registers))
         return contiguous(a, mask);
     return either_way(a, all_lanes(a->w, mask), contiguous, NULL, has_masked_form(a) ? contiguous : compactly, mask);
 }
@@ -274,7 +274,7 @@ static Value varying(const struct access *a, Value mask)
 static Value widen_access(const struct access *a)
 {
     Value mask = a->w->mask[a->copy];
-    if (a->w->lowering->has_wide_vectors)
+    if (a->w->has_own_types)
         return repeat_as_it_is(a->w, a->inst, a->copy);
     bool flips = has_masked_form(a) && !LLVMGetVolatile(a->inst) && may_be_butterfly(a->w, a->inst);
     if (a->shape.kind == VARYING)
@@ -289,9 +289,9 @@ static void report(const struct access *a)
     if (a->w->analysis->scope != ONE_VECTOR || vectors_in_table(a->w->analysis, a->inst))
         return;
     if (a->shape.kind == VARYING)
-        remark(a->w->lowering, a->inst, "%s: neighbouring work-items' addresses follow no stride", what);
+        remark(a->w->remarks, a->inst, "%s: neighbouring work-items' addresses follow no stride", what);
     else if (a->shape.stride && a->shape.stride != a->size)
-        remark(a->w->lowering, a->inst,
+        remark(a->w->remarks, a->inst,
                "%s: neighbouring work-items' addresses are %lld bytes apart, for %lld bytes of data", what,
                (long long)a->shape.stride, (long long)a->size);
 }

@@ -1,55 +1,8 @@
 /* Widens everything but phis, branches, loads and stores. */
 #include "compiler/emit/widen.h"
 
-#include <ctype.h>
 #include <stdio.h>
-#include <string.h>
-
-enum { LONGEST_NAME = 160 };
-
-/* llvm.fptosi.sat.i32.f32 becomes llvm.fptosi.sat.v8i32.v8f32. False if the name has no such types. */
-static bool vector_intrinsic_name(const char *name, unsigned lanes, char wide[LONGEST_NAME])
-{
-    bool has_type = false;
-    if (strlen(name) > LONGEST_NAME / 2)
-        return false;
-    for (; *name; name++) {
-        *wide++ = *name;
-        if (name[0] == '.' && (name[1] == 'i' || name[1] == 'f') && isdigit((unsigned char)name[2])) {
-            wide += sprintf(wide, "v%u", lanes);
-            has_type = true;
-        }
-    }
-    *wide = 0;
-    return has_type;
-}
-
-static bool has_scalar_operands(Value inst)
-{
-    FOR(i, ir_operand_count(inst))
-        if (!ir_is_scalar(LLVMTypeOf(ir_operand(inst, i))))
-            return false;
-    return true;
-}
-
-bool has_vector_form(Value inst)
-{
-    char name[LONGEST_NAME];
-    switch (ir_opcode(inst)) {
-    case LLVMSelect:         return !ir_is_vector(LLVMTypeOf(ir_operand(inst, 0)));
-    case LLVMFreeze:         return true;
-    case LLVMExtractValue:
-    case LLVMInsertValue:    return LLVMGetNumIndices(inst) == 1;
-    case LLVMExtractElement:
-    case LLVMInsertElement:  return LLVMIsAConstantInt(ir_operand(inst, ir_operand_count(inst) - 1));
-    case LLVMCall:
-        if (ir_calls(inst, SLEEF_PREFIX) || ir_calls(inst, RSQRT_ESTIMATE_NAME) || ir_calls(inst, LANES_PREFIX))
-            return true;
-        return ir_calls(inst, "llvm.") && !ir_calls(inst, "llvm.powi") && ir_is_pure_call(inst) &&
-               has_scalar_operands(inst) && vector_intrinsic_name(ir_name(ir_callee(inst)), 1, name);
-    default: return !ir_has_effect(inst) && ir_is_scalar(LLVMTypeOf(inst)) && has_scalar_operands(inst);
-    }
-}
+#include <stdlib.h>
 
 static Value declare_like(const struct widener *w, Value scalar, const char *name, Type result, Value *args,
                           unsigned count)
@@ -142,7 +95,7 @@ static Value vector_operation(const struct widener *w, Value inst, unsigned copy
 
 static Value widen_copy(struct widener *w, Value inst, unsigned copy)
 {
-    if (w->lowering->has_wide_vectors)
+    if (w->has_own_types)
         return repeat_as_it_is(w, inst, copy);
     if (is_foldable_atomic(w->analysis, inst))
         return fold_atomic(w, inst, copy);
@@ -165,10 +118,22 @@ static Value extended_base(const struct widener *w, Value value, unsigned row, T
     return LLVMBuildBinOp(w->ir->b, ir_opcode(value) == LLVMOr ? LLVMAdd : ir_opcode(value), x, y, "");
 }
 
+/* The constant in `a[i + 1]` becomes a displacement. */
+static Value small_index_base(const struct widener *w, Value value, unsigned row, Type type)
+{
+    int64_t constant;
+    if (ir_opcode(value) == LLVMAdd && ir_constant(ir_operand(value, 1), &constant) &&
+        llabs(constant) < SMALL_OBJECT / 2)
+        return ir_advance(w->ir, ir_sext(w->ir, base_of(w, ir_operand(value, 0), row), type), constant);
+    return ir_sext(w->ir, base_of(w, value, row), type);
+}
+
 static Value scalar_operation(const struct widener *w, Value inst, unsigned row)
 {
     struct shape shape = shape_of(w->analysis, inst);
     LLVMOpcode opcode = ir_opcode(inst);
+    if (!shape.guessed && is_small_index(w->item, inst))
+        return small_index_base(w, ir_operand(inst, 0), row, LLVMTypeOf(inst));
     if ((opcode == LLVMSExt || opcode == LLVMZExt) && shape.stride && !shape.guessed)
         return extended_base(w, ir_operand(inst, 0), row, LLVMTypeOf(inst));
     if (ir_calls(inst, LANES_PREFIX))
@@ -238,7 +203,7 @@ void widen_operation(struct widener *w, Value inst)
     if (kind == AFFINE)
         return;
     if (!has_vector_form(inst) && !is_foldable_atomic(w->analysis, inst) && w->analysis->scope == ONE_VECTOR)
-        remark(w->lowering, inst, "stays scalar: %s runs lane by lane",
+        remark(w->remarks, inst, "stays scalar: %s runs lane by lane",
                ir_address(inst) ? "an atomic operation" : "a call");
     FOR(copy, kind == UNSEEN ? w->copies : rows_of(w, inst) * w->tile.vectors)
         wide->vector[copy] = widen_copy(w, inst, copy);

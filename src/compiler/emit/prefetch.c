@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-enum { FEWEST_ROWS = 8, LONG_STEP = 2048, LINES_AHEAD = 8, MOST_LINES = 16, PAST_GATHERS = 1024, ALONG_ROWS = 128 };
+enum { FEWEST_ROWS = 8, LONG_STEP = 2048, LINES_AHEAD = 8, MOST_LINES = 16, PAST_GATHERS = 1024 };
 
 static bool is_in_buffer(Value address)
 {
@@ -24,9 +24,9 @@ bool gathers_from_buffers(const struct analysis *a)
 
 static int64_t distance_in_patches(const struct widener *w, Value address)
 {
-    const struct lowering *lowering = w->lowering;
-    bool has_patches = !lowering->layout.ignores_groups && !lowering->lane_axis && !lowering->linear &&
-                       known_box_size(lowering, 1) >= FEWEST_ROWS;
+    const struct item *item = w->item;
+    bool has_patches =
+        !item->ignores_groups && !w->tile.axis && !item->linear && known_box_size(item, 1) >= FEWEST_ROWS;
     int64_t step = has_patches ? growth_per_group(w->analysis, address) : 0;
     return step > 0 && step < INT32_MAX ? roundup(CACHE_LINE, step) : 0;
 }
@@ -35,28 +35,6 @@ static int64_t distance_in_loop(const struct widener *w, const struct loop *loop
 {
     int64_t step = growth_per_pass(w->analysis, loop, address);
     return step >= LONG_STEP && step < INT32_MAX ? step * howmany(LINES_AHEAD, lines) : 0;
-}
-
-static const struct loop *loop_with_barrier(const struct analysis *a, Value inst, struct list barriers)
-{
-    for (const struct loop *loop = cfg_node_of(&a->cfg, inst)->loop; loop; loop = loop->parent)
-        FOR_EACH(Value, barrier, barriers)
-            if (loop_contains(loop, cfg_node_of(&a->cfg, barrier)))
-                return loop;
-    return NULL;
-}
-
-void plan_prefetches_across_barriers(const struct analysis *a)
-{
-    struct list barriers = ir_calls_of(a->ir, BARRIER_NAME);
-    FOR_ALL_INSTS(inst, a->function) {
-        if (ir_opcode(inst) != LLVMLoad || !(a->lowering->recipe->streamed & argument_bit(a->lowering, inst)))
-            continue;
-        const struct loop *loop = loop_with_barrier(a, inst, barriers);
-        int64_t step = loop ? growth_per_pass(a, loop, ir_address(inst)) : 0;
-        if (step > 0 && step < INT32_MAX)
-            ir_mark_with(a->ir, inst, AHEAD_METADATA, ir_i64(a->ir, roundup(ALONG_ROWS, step)));
-    }
 }
 
 static void prefetch(const struct ir *ir, Value address)

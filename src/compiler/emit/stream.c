@@ -7,32 +7,13 @@
 
 enum { NARROWEST_STREAMED = 16 };
 
-uint32_t argument_bit(const struct lowering *lowering, Value access)
-{
-    Value root = ir_root(lowering->ir, ir_address(access));
-    int arg = root ? loaded_argument(lowering, root) : -1;
-    return arg >= 0 && arg < MAX_SPECIALIZED_ARGS ? 1u << arg : 0;
-}
-
-uint32_t streamed_outputs(const struct lowering *lowering)
-{
-    uint32_t outputs = lowering->recipe->disjoint ? lowering->recipe->streamed : 0;
-    FOR_ALL_INSTS(inst, lowering->item) {
-        if (ir_opcode(inst) == LLVMFence || (ir_address(inst) && !ir_is_plain_access(inst)))
-            return 0; /* a release would not wait for such stores */
-        if (outputs && ir_opcode(inst) == LLVMLoad)
-            outputs &= ~argument_bit(lowering, inst);
-    }
-    return outputs;
-}
-
 bool can_stream(const struct widener *w, Value store)
 {
     struct shape address = shape_of(w->analysis, ir_address(store));
     int64_t size = ir_size(w->ir, ir_access_type(store));
-    bool is_contiguous = address.kind == AFFINE && address.stride == size && ir_bits(ir_access_type(store)) == 8 * size;
-    return w->lowering->streamed && !w->mask[0] && is_contiguous && size * tile_columns(w->tile) % CACHE_LINE == 0 &&
-           size * w->tile.lanes >= NARROWEST_STREAMED && w->lowering->streamed & argument_bit(w->lowering, store);
+    bool is_adjacent = address.kind == AFFINE && address.stride == size && ir_bits(ir_access_type(store)) == 8 * size;
+    return w->plan->streamed && !w->mask[0] && is_adjacent && size * tile_columns(w->tile) % CACHE_LINE == 0 &&
+           size * w->tile.lanes >= NARROWEST_STREAMED && w->plan->streamed & argument_bit(w->item, store);
 }
 
 static Value store_vector(const struct widener *w, Value store, unsigned copy, unsigned alignment)

@@ -3,7 +3,7 @@
 
 Type wide_type(const struct widener *w, Type type)
 {
-    if (w->lowering->has_wide_vectors)
+    if (w->has_own_types)
         return type;
     if (ir_is_scalar(type))
         return LLVMVectorType(type, w->tile.lanes);
@@ -54,7 +54,7 @@ Value first_of(const struct widener *w, Value value, unsigned copy)
 Value broadcast(const struct widener *w, Value scalar)
 {
     Type type = LLVMTypeOf(scalar);
-    if (w->lowering->has_wide_vectors)
+    if (w->has_own_types)
         return scalar;
     if (ir_is_scalar(type))
         return ir_splat(w->ir, scalar, w->tile.lanes);
@@ -73,7 +73,7 @@ Value vector_of(const struct widener *w, Value value, unsigned copy)
     Value base = base_of(w, value, row_of(w, copy));
     if (!shape.stride)
         return broadcast(w, base);
-    if (w->lowering->has_wide_vectors)
+    if (w->has_own_types)
         return first_of(w, value, copy);
     int64_t first = times(shape.stride, copy % w->tile.vectors * w->tile.lanes);
     if (ir_is_kind(LLVMTypeOf(base), LLVMPointerTypeKind))
@@ -89,18 +89,6 @@ static Value extract_lane(const struct widener *w, Value vector, Value lane, Typ
     FOR(i, ir_part_count(type))
         whole = ir_with_part(w->ir, whole, i, extract_lane(w, ir_part(w->ir, vector, i), lane, ir_part_type(type, i)));
     return whole;
-}
-
-bool is_address_step(Value value)
-{
-    LLVMOpcode opcode = ir_opcode(value);
-    if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
-        return true;
-    if (!ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind) || ir_bits(LLVMTypeOf(value)) != 64)
-        return false;
-    if (opcode == LLVMSExt || opcode == LLVMZExt)
-        return ir_bits(LLVMTypeOf(ir_operand(value, 0))) >= 8;
-    return (opcode == LLVMAdd || opcode == LLVMOr || opcode == LLVMShl) && LLVMIsAConstantInt(ir_operand(value, 1));
 }
 
 Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane)
@@ -139,7 +127,7 @@ Value blend(const struct widener *w, Value mask, Value yes, Value no)
     const struct ir *ir = w->ir;
     if (!mask)
         return yes;
-    if (ir_is_vector(LLVMTypeOf(yes)) || w->lowering->has_wide_vectors)
+    if (ir_is_vector(LLVMTypeOf(yes)) || w->has_own_types)
         return ir_select(ir, mask, yes, no);
     FOR(i, ir_part_count(LLVMTypeOf(yes)))
         no = ir_with_part(ir, no, i, blend(w, mask, ir_part(ir, yes, i), ir_part(ir, no, i)));

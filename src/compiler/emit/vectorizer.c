@@ -1,4 +1,4 @@
-/* Gives each region its vector code (vectorizer.h). */
+/* Gives each region its vector code (emit.h). */
 #include "compiler/emit/widen.h"
 
 static bool is_same_for_all(Value function)
@@ -21,51 +21,59 @@ static bool is_short(Value function)
     return size <= SHORT_REGION;
 }
 
-static Value widen_as(const struct lowering *lowering, Value function, enum scope scope, bool *has_bets)
-{
-    struct analysis analysis = analyse(lowering, function, scope);
-    return widen(&analysis, has_bets);
-}
-
 static void set_inlining(const struct ir *ir, Value function, bool inlined)
 {
     if (function)
         ir_add_attribute(ir, function, LLVMAttributeFunctionIndex, inlined ? "alwaysinline" : "noinline", 0);
 }
 
-static void vectorize_region(struct lowering *lowering, struct region *region)
+struct vectorizer {
+    const struct item *item;
+    const struct plan *plan;
+    const struct remarks *remarks;
+    bool has_barriers;
+};
+
+static Value widen_as(const struct vectorizer *v, Value function, enum scope scope, bool *has_bets)
 {
-    struct tile tile = lowering->tile;
-    make_loops_canonical(lowering, region->function);
-    bool has_bets = false;
-    if (lowering->has_wide_vectors) {
-        region->whole_tile = widen_as(lowering, region->function, WHOLE_TILE, &has_bets);
-        region->one_vector = region->function;
-        ir_remove_attribute(region->function, LLVMAttributeFunctionIndex, "alwaysinline");
-        set_inlining(lowering->ir, region->whole_tile, true);
-        return;
-    }
-    struct analysis analysis = analyse(lowering, region->function, ONE_VECTOR);
-    coalesce_accesses(&analysis);
-    if (lowering->recipe->tuned)
-        region->whole_tile = widen_as(lowering, region->function, WHOLE_TILE, &has_bets);
-    unsigned rows = known_box_size(lowering, 1);
-    bool tiles_fit =
-        fills_rows_with(lowering, tile_columns(tile)) && (tile.rows == 1 || (rows && rows % tile.rows == 0));
-    if (!region->whole_tile || has_bets || !tiles_fit || lowering->remarks)
-        region->one_vector = widen_as(lowering, region->function, ONE_VECTOR, &has_bets);
-    set_inlining(lowering->ir, region->whole_tile, true);
-    /* Out of the way of the usual case, unless a call would cost as much as the code. */
-    set_inlining(lowering->ir, region->one_vector,
-                 !region->whole_tile || (lowering->regions.count > 1 && is_short(region->function)));
+    struct analysis analysis = analyse(v->item, function, v->plan->tile, scope);
+    return widen(&analysis, v->plan, v->remarks, has_bets);
 }
 
-void vectorize_regions(struct lowering *lowering)
+static void vectorize_region(const struct vectorizer *v, struct region_code *code)
 {
-    FOR_EACH(struct region *, region, lowering->regions) {
-        set_inlining(lowering->ir, region->function, true);
-        region->runs_once = is_same_for_all(region->function);
-        if (!region->runs_once && (tile_columns(lowering->tile) > 1 || lowering->uses_sub_groups))
-            vectorize_region(lowering, region);
+    const struct item *item = v->item;
+    struct tile tile = v->plan->tile;
+    Value function = code->region->function;
+    bool has_bets = false;
+    if (item->recipe->tuned || keeps_own_types(item, tile))
+        code->whole_tile = widen_as(v, function, WHOLE_TILE, &has_bets);
+    set_inlining(item->ir, code->whole_tile, true);
+    if (keeps_own_types(item, tile)) {
+        code->one_vector = function;
+        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
+        return;
     }
+    unsigned rows = box_extent(item, tile, DOWN);
+    bool tiles_fit =
+        fills_rows_with(item, tile, tile_columns(tile)) && (tile.rows == 1 || (rows && rows % tile.rows == 0));
+    if (!code->whole_tile || has_bets || !tiles_fit || v->remarks)
+        code->one_vector = widen_as(v, function, ONE_VECTOR, &has_bets);
+    /* Out of the way of the usual case, unless a call would cost as much as the code. */
+    set_inlining(item->ir, code->one_vector, !code->whole_tile || (v->has_barriers && is_short(function)));
+}
+
+struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions,
+                                      const struct remarks *remarks)
+{
+    struct vectorizer v = { item, plan, remarks, regions->all.count > 1 };
+    struct region_code *all = NEW(item->ir->arena, struct region_code, regions->all.count);
+    FOR_EACH(struct region *, region, regions->all) {
+        struct region_code *code = &all[region->number - 1];
+        *code = (struct region_code){ region, is_same_for_all(region->function) };
+        set_inlining(item->ir, region->function, true);
+        if (!code->runs_once && (tile_columns(plan->tile) * plan->tile.rows > 1 || item->uses_sub_groups))
+            vectorize_region(&v, code);
+    }
+    return all;
 }

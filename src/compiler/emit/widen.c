@@ -166,7 +166,7 @@ static void write_branch(struct flow *f, const struct node *node, Value terminat
             send_lanes(f, node, succs[i], masks[i]);
         jump(f, node, succs, 2);
         if (w->analysis->scope == ONE_VECTOR && !ir_metadata(ir, terminator, "prof")) /* not a built-in's rare path */
-            remark(w->lowering, terminator, "diverges: neighbouring work-items may branch differently");
+            remark(w->remarks, terminator, "diverges: neighbouring work-items may branch differently");
         return;
     }
     Block no = ir_new_block(ir, ""), edges[] = { ir_new_block(ir, ""), no };
@@ -214,7 +214,7 @@ static void define_parameters(struct flow *f)
             wide->base[row] = i == ITEM_FRAME ? ir_offset(ir, wide->base[row - 1], extra)
                                               : LLVMBuildNSWAdd(ir->b, param, ir_const(LLVMTypeOf(param), row), "");
     }
-    if (w->analysis->scope == ONE_VECTOR && !fills_rows_with(w->lowering, w->tile.lanes))
+    if (w->analysis->scope == ONE_VECTOR && !fills_rows_with(w->item, w->tile, w->tile.lanes))
         f->entry_mask[0] = ir_compare(ir, LLVMIntSLT, ir_ramp(ir->i32, w->tile.lanes, 0, 1), broadcast(w, extra));
 }
 
@@ -234,14 +234,14 @@ static void declare_places(struct flow *f)
     }
 }
 
-Value widen(const struct analysis *a, bool *has_bets)
+Value widen(const struct analysis *a, const struct plan *plan, const struct remarks *remarks, bool *has_bets)
 {
     const struct ir *ir = a->ir;
     bool whole = a->scope == WHOLE_TILE;
-    Value function = define_item_function(a->lowering, whole ? "whole_tile" : "one_vector", whole ? ir->i1 : ir->none,
-                                          TYPES(whole ? ir->i64 : ir->i32));
-    struct flow f = { { a->lowering, ir, a, a->tile, a->tile.vectors * a->tile.rows, function,
-                        gathers_from_buffers(a) } };
+    Value function = define_like(ir, a->function, whole ? "whole_tile" : "one_vector", whole ? ir->i1 : ir->none,
+                                 TYPES(whole ? ir->i64 : ir->i32));
+    struct flow f = { { a->item, ir, a, plan, remarks, a->tile, a->tile.vectors * a->tile.rows, function,
+                        keeps_own_types(a->item, a->tile), gathers_from_buffers(a) } };
     define_parameters(&f);
     declare_places(&f);
     LLVMBuildBr(ir->b, f.places[0].block);
@@ -255,6 +255,6 @@ Value widen(const struct analysis *a, bool *has_bets)
         LLVMBuildRet(ir->b, ir_const(ir->i1, false));
     }
     *has_bets = f.w.give_up;
-    guard_divisions_in(ir, function); /* the first guards may have gone, where a branch made them needless */
+    guard_divisions(ir, function);
     return function;
 }

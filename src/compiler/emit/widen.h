@@ -1,6 +1,6 @@
 /* Writes a region's vector code into a fresh function. A tile is `copies` vectors, numbered row by row. */
 #pragma once
-#include "compiler/analysis/analysis.h"
+#include "compiler/emit/emit.h"
 
 /* A scalar value in the vector code. If its rows are alike, only the first is filled. */
 struct wide {
@@ -10,12 +10,15 @@ struct wide {
 };
 
 struct widener {
-    const struct lowering *lowering;
+    const struct item *item;
     const struct ir *ir;
     const struct analysis *analysis;
+    const struct plan *plan;
+    const struct remarks *remarks;
     struct tile tile;
     unsigned copies;
     Value function;
+    bool has_own_types;     /* see keeps_own_types */
     bool has_gathers;       /* from buffers */
     struct map values;      /* a scalar value -> struct wide */
     Value mask[MAX_COPIES]; /* the lanes that run the current block; NULL if all do */
@@ -23,7 +26,7 @@ struct widener {
 };
 
 /* widen.c. Returns the function, and whether it may lose a bet. */
-Value widen(const struct analysis *analysis, bool *has_bets);
+Value widen(const struct analysis *analysis, const struct plan *plan, const struct remarks *remarks, bool *has_bets);
 void bet_on(struct widener *w, Value condition);
 
 /* values.c. Vectors of a composite type are composites of vectors. */
@@ -56,13 +59,14 @@ void widen_operation(struct widener *w, Value inst);
 
 /* divide.c. For quotients and remainders of integers. */
 Value widen_division(const struct widener *w, Value inst, unsigned copy);
+void guard_divisions(const struct ir *ir, Value function);
 
 /* by_lanes.c. Each returns the results, if there are any. A NULL mask means all lanes. */
 Value run_by_lanes(struct widener *w, Value inst, unsigned copy, Value mask, bool unrolled);
 Value widen_by_lanes(struct widener *w, Value inst, unsigned copy);
 Value repeat_as_it_is(const struct widener *w, Value inst, unsigned copy); /* for a kernel that keeps its own vectors */
 
-/* guess.c. Whether a guessed instruction is affine in a row, if its operands are; NULL if it must be. */
+/* guesses.c. Whether a guessed instruction is affine in a row, if its operands are; NULL if it must be. */
 Value check_guess(const struct widener *w, Value inst, unsigned row);
 
 /* atomics.c. Returns what each lane would have read, or NULL if that is unused. */
@@ -100,6 +104,3 @@ void store_records(const struct widener *w, Value store, Value records, const Va
 bool can_interleave(const struct widener *w, Value access);
 Value load_interleaved(const struct widener *w, Value load, Value first);
 void store_interleaved(const struct widener *w, Value store, Value stored, Value first);
-
-/* coalesce.c */
-void coalesce_accesses(const struct analysis *analysis);

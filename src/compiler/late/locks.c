@@ -2,7 +2,7 @@
  * change nothing, as most of a minimum's or a maximum's would not.
  * Takes:  vector code, in which each atomic operation is done lane by lane.
  * Leaves: plain loads and stores for those on local memory, and a look at the word before those others. */
-#include "compiler/lower/item.h"
+#include "compiler/late/late.h"
 
 static Value updated(const struct ir *ir, LLVMAtomicRMWBinOp operation, Value old, Value operand)
 {
@@ -72,10 +72,10 @@ static Value unlock(const struct ir *ir, Value inst, void *context)
     return result;
 }
 
-/* A sequentially consistent one is also a fence, which a load is not. */
+/* One that releases must write, or those that read the word later would not see what came before it. */
 static bool often_changes_nothing(Value inst)
 {
-    if (ir_opcode(inst) != LLVMAtomicRMW || LLVMGetOrdering(inst) == LLVMAtomicOrderingSequentiallyConsistent)
+    if (ir_opcode(inst) != LLVMAtomicRMW || LLVMGetOrdering(inst) > LLVMAtomicOrderingAcquire)
         return false;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(inst);
     return operation >= LLVMAtomicRMWBinOpMax && operation <= LLVMAtomicRMWBinOpUMin;

@@ -2,7 +2,7 @@
  * nothing else uses, so a hash's majority function takes three. This maps logic as tools for FPGAs do: it lists the
  * cuts of each operation, and takes the one with the least area flow (Manohararajah et al., 2006).
  * Takes:  optimized vector code; no pass that combines instructions may follow. */
-#include "compiler/lower/item.h"
+#include "compiler/late/late.h"
 
 #include <stdio.h>
 #include <sys/param.h>
@@ -144,10 +144,10 @@ static Value build_cut(const struct mapper *m, const char *intrinsic, const stru
     return ir_reinterpret(ir, ir_concat(ir, pieces, bits / piece_bits), type);
 }
 
-void fuse_logic(const struct lowering *lowering, Value function)
+void fuse_logic(const struct ir *ir, const struct target *target, Value function)
 {
     FOR_BLOCKS(block, function) {
-        struct mapper m = { lowering->ir, lowering->target->vector_bits };
+        struct mapper m = { ir, target->vector_bits };
         FOR_INSTS(inst, block)
             if (is_gate(inst))
                 list_cuts(&m, inst);
@@ -159,8 +159,7 @@ void fuse_logic(const struct lowering *lowering, Value function)
                 LLVMInstructionEraseFromParent(inst);
             } else if (gate && gate->best > 1) {
                 ir_before(m.ir, inst);
-                ir_replace(inst,
-                           build_cut(&m, lowering->target->ternary_logic, &gate->cuts[gate->best], LLVMTypeOf(inst)));
+                ir_replace(inst, build_cut(&m, target->ternary_logic, &gate->cuts[gate->best], LLVMTypeOf(inst)));
             }
         }
     }

@@ -2,7 +2,7 @@
  * unpacks it in the next. Comparisons and blends work on 32-bit lanes, so masks should stay that wide.
  * Takes:  optimized vector code; no pass that combines instructions may follow.
  * Leaves: no vector of booleans alive across blocks. */
-#include "compiler/lower/item.h"
+#include "compiler/late/late.h"
 
 struct widener {
     const struct ir *ir;
@@ -89,4 +89,5 @@ void widen_masks(const struct ir *ir, Value function)
                     LLVMSetOperand(user, i, narrow);
         }
     }
+    ir_optimize(ir, function, "adce");
 }

@@ -4,7 +4,7 @@
  * Leaves: calls of SLEEF's entry points for the target's vectors, such as `Sleef_finz_logf8_u10avx2`. All widths share
  *         one entry point, of the family whose lanes do not affect each other, so all widths give the same bits.
  * The estimate of 1 / sqrt(x) goes the same way, to the target's instruction. */
-#include "compiler/lower/item.h"
+#include "compiler/late/late.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -71,9 +71,8 @@ static Value estimate_rsqrt(const struct ir *ir, const struct target *target, Va
     return LLVMBuildFDiv(ir->b, LLVMConstReal(type, 1), root, "");
 }
 
-void lower_sleef_calls(struct lowering *lowering)
+void lower_sleef_calls(const struct ir *ir, const struct target *target)
 {
-    const struct ir *ir = lowering->ir;
     FOR_FUNCTIONS(function, ir->module) {
         bool is_estimate = ir_name_starts(function, RSQRT_ESTIMATE_NAME);
         if (!LLVMIsDeclaration(function) || !(is_estimate || ir_name_starts(function, SLEEF_PREFIX)))
@@ -81,9 +80,8 @@ void lower_sleef_calls(struct lowering *lowering)
         struct list calls = ir_users(ir, function);
         FOR_EACH(Value, call, calls) {
             ir_before(ir, call);
-            ir_replace(call, is_estimate
-                                 ? estimate_rsqrt(ir, lowering->target, call)
-                                 : call_in_pieces(ir, call, declare_entry_point(ir, lowering->target, function)));
+            ir_replace(call, is_estimate ? estimate_rsqrt(ir, target, call)
+                                         : call_in_pieces(ir, call, declare_entry_point(ir, target, function)));
         }
         LLVMDeleteFunction(function);
     }

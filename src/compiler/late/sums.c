@@ -2,7 +2,7 @@
  * one before, that makes the chain half as long again. This adds the terms that are ready first, as a Huffman code
  * joins its lightest symbols.
  * Takes:  optimized vector code; no pass that combines instructions may follow. */
-#include "compiler/lower/item.h"
+#include "compiler/late/late.h"
 
 #include <sys/param.h>
 

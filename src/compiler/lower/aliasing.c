@@ -2,7 +2,7 @@
  * not let accesses cross barriers and fences. Types say nothing, since real kernels read memory as several.
  * Takes:  the item function, with its primitives resolved.
  * Leaves: scopes on the accesses whose object is known, and no type-based metadata. */
-#include "compiler/lower/item.h"
+#include "compiler/lower/lower.h"
 
 enum {
     SCOPE_PRIVATE,
@@ -12,34 +12,33 @@ enum {
 };
 
 struct scopes {
-    const struct lowering *lowering;
+    const struct item *item;
     struct map of_root; /* -> its scope + 1 */
     unsigned own_count;
     LLVMMetadataRef nodes[SCOPES];
 };
 
-static bool is_own_object(const struct lowering *lowering, Value root, int arg)
+static bool is_own_object(const struct item *item, Value root, int arg)
 {
     if (arg >= 0)
-        return lowering->recipe->disjoint;
-    return loads_box_field(lowering, root, offsetof(struct box, local_begin)) ||
-           loads_box_field(lowering, root, offsetof(struct box, local_args));
+        return item->recipe->disjoint;
+    return loads_box_field(item, root, offsetof(struct box, local_begin)) ||
+           loads_box_field(item, root, offsetof(struct box, local_args));
 }
 
 /* A bit for the scope of the object that a pointer is in; zero if that is unknown. */
 static uint32_t scope_of(struct scopes *s, Value pointer)
 {
-    const struct ir *ir = s->lowering->ir;
+    const struct ir *ir = s->item->ir;
     Value root = ir_root(ir, pointer);
     if (!root)
         return 0;
     if (ir_opcode(root) == LLVMAlloca)
         return 1 << SCOPE_PRIVATE;
-    int arg = loaded_argument(s->lowering, root);
-    if (arg >= 0 && s->lowering->kernel->args[arg].kind != ARG_GLOBAL &&
-        s->lowering->kernel->args[arg].kind != ARG_CONSTANT)
+    int arg = loaded_argument(s->item, root);
+    if (arg >= 0 && s->item->kernel->args[arg].kind != ARG_GLOBAL && s->item->kernel->args[arg].kind != ARG_CONSTANT)
         return 0;
-    if (!is_own_object(s->lowering, root, arg))
+    if (!is_own_object(s->item, root, arg))
         return arg >= 0 ? 1 << SCOPE_SHARED : 0;
 
     uintptr_t scope = (uintptr_t)map_get(&s->of_root, root);
@@ -63,7 +62,7 @@ static uint32_t scopes_touched(struct scopes *s, Value inst)
 
 static Value scope_list(const struct scopes *s, uint32_t bits)
 {
-    LLVMContextRef context = s->lowering->ir->context;
+    LLVMContextRef context = s->item->ir->context;
     LLVMMetadataRef list[SCOPES];
     unsigned count = 0;
     FOR_BITS(i, bits)
@@ -73,7 +72,7 @@ static Value scope_list(const struct scopes *s, uint32_t bits)
 
 static void make_scopes(struct scopes *s)
 {
-    LLVMContextRef context = s->lowering->ir->context;
+    LLVMContextRef context = s->item->ir->context;
     LLVMMetadataRef name = LLVMMDStringInContext2(context, "objects", 7),
                     domain = LLVMMDNodeInContext2(context, &name, 1);
     FOR(i, SCOPES) {
@@ -82,16 +81,16 @@ static void make_scopes(struct scopes *s)
     }
 }
 
-void separate_objects(struct lowering *lowering)
+void separate_objects(const struct item *item)
 {
-    const struct ir *ir = lowering->ir;
-    struct scopes s = { lowering };
+    const struct ir *ir = item->ir;
+    struct scopes s = { item };
     make_scopes(&s);
     uint32_t all = 0;
-    FOR_ALL_INSTS(inst, lowering->item)
+    FOR_ALL_INSTS(inst, item->function)
         all |= scopes_touched(&s, inst);
 
-    FOR_ALL_INSTS(inst, lowering->item) {
+    FOR_ALL_INSTS(inst, item->function) {
         /* Hosts pass memory that is aligned for its scalars only. */
         if (ir_is_plain_access(inst) && ir_is_vector(ir_access_type(inst))) {
             unsigned element = ir_size(ir, ir_scalar_type(ir_access_type(inst)));
@@ -102,7 +101,7 @@ void separate_objects(struct lowering *lowering)
         ir_set_metadata(ir, inst, "tbaa", NULL);
         ir_set_metadata(ir, inst, "tbaa.struct", NULL);
     }
-    FOR_ALL_INSTS(inst, lowering->item) {
+    FOR_ALL_INSTS(inst, item->function) {
         uint32_t touched = scopes_touched(&s, inst);
         if (touched) {
             ir_set_metadata(ir, inst, "alias.scope", scope_list(&s, touched));

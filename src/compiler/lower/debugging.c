@@ -4,8 +4,8 @@
  *   prepare_debugging   before inlining, adds variables for the ids and for what lies in local memory;
  *   gather_variables    after inlining, makes the block;
  *   describe_variables  at the end, tells the debugger where each variable is. */
+#include "compiler/lower/lower.h"
 #include "compiler/support/llvm_gaps.h"
-#include "compiler/lower/item.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -97,31 +97,29 @@ static void place_without_line(const struct ir *ir, Value inst)
 
 /* Clang calls a kernel's body from a stub of the same name. The stub becomes the loop over work-items, so a breakpoint
  * on the name belongs in the body alone. */
-static void name_body(const struct lowering *lowering, Value body)
+static void name_body(const struct ir *ir, LLVMMetadataRef stub, Value body)
 {
-    const struct ir *ir = lowering->ir;
     static const char name[] = "work-items";
     LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir->context, LLVMGetSubprogram(body)), LINKAGE_NAME_OPERAND, NULL);
-    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir->context, lowering->debugging->subprogram),
-                                 FUNCTION_NAME_OPERAND, LLVMMDStringInContext2(ir->context, name, sizeof name - 1));
+    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir->context, stub), FUNCTION_NAME_OPERAND,
+                                 LLVMMDStringInContext2(ir->context, name, sizeof name - 1));
 }
 
-void prepare_debugging(struct lowering *lowering)
+struct debugging *prepare_debugging(const struct ir *ir, const char *kernel, bool lines_only)
 {
-    const struct ir *ir = lowering->ir;
-    LLVMMetadataRef subprogram = LLVMGetSubprogram(LLVMGetNamedFunction(ir->module, lowering->kernel->name));
-    if (!lowering->is_debugged || !subprogram)
-        return;
-    lowering->debugging = NEW(ir->arena, struct debugging, 1);
-    lowering->debugging->subprogram = subprogram;
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(LLVMGetNamedFunction(ir->module, kernel));
+    if (!subprogram)
+        return NULL;
+    struct debugging *debugging = NEW(ir->arena, struct debugging, 1);
+    debugging->subprogram = subprogram;
     llvm_drop_address_classes(ir->module);
 
     LLVMDIBuilderRef di = LLVMCreateDIBuilder(ir->module);
     FOR_FUNCTIONS(function, ir->module) {
         if (!ir_name_starts(function, KERNEL_BODY_PREFIX) || !LLVMGetSubprogram(function))
             continue;
-        name_body(lowering, function);
-        if (lowering->recipe->checked)
+        name_body(ir, subprogram, function);
+        if (lines_only)
             continue;
         place_without_line(ir, ir_after_allocas(function));
         add_id(ir, di, "get_global_id", "_Z13get_global_idj");
@@ -129,6 +127,7 @@ void prepare_debugging(struct lowering *lowering)
         add_local_variables(ir, di, LLVMGetSubprogram(function));
     }
     LLVMDisposeDIBuilder(di);
+    return debugging;
 }
 
 /* Removes all records, and lists the variables that they give a place in memory. */
@@ -174,24 +173,23 @@ static Value make_block(const struct ir *ir, Value function, const struct list *
     return block;
 }
 
-void gather_variables(struct lowering *lowering)
+void gather_variables(struct debugging *debugging, const struct item *item)
 {
-    const struct ir *ir = lowering->ir;
-    struct debugging *debugging = lowering->debugging;
+    const struct ir *ir = item->ir;
     if (!debugging)
         return;
     struct list none = { 0 }; /* checks need pointers to be out of memory, so checked code has only lines */
-    FOR_ALL_INSTS(inst, lowering->item) {
-        take_records(ir, inst, lowering->recipe->checked ? &none : &debugging->variables);
+    FOR_ALL_INSTS(inst, item->function) {
+        take_records(ir, inst, item->recipe->checked ? &none : &debugging->variables);
         if (ir_calls(inst, "llvm.lifetime."))
             LLVMInstructionEraseFromParent(inst);
     }
-    if (lowering->recipe->checked)
+    if (item->recipe->checked)
         return;
 
-    Value block = make_block(ir, lowering->item, &debugging->variables);
-    Value mark = ir_declare(ir, BLOCK_MARK, ir->none, TYPES(ir->ptr)), start = ir_after_allocas(lowering->item);
-    FOR_ALL_INSTS(inst, lowering->item) {
+    Value block = make_block(ir, item->function, &debugging->variables);
+    Value mark = ir_declare(ir, BLOCK_MARK, ir->none, TYPES(ir->ptr)), start = ir_after_allocas(item->function);
+    FOR_ALL_INSTS(inst, item->function) {
         /* Each statement keeps its accesses, and its place among the others. */
         if (ir_is_plain_access(inst) && (ir_opcode(inst) == LLVMStore || ir_root(ir, ir_address(inst)) == block))
             LLVMSetVolatile(inst, true);
@@ -203,7 +201,7 @@ void gather_variables(struct lowering *lowering)
             ir_call(ir, mark, VALUES(block));
         }
     }
-    run_llvm_on(lowering, lowering->item, "sroa,lower-constant-intrinsics");
+    ir_optimize(item->ir, item->function, "sroa,lower-constant-intrinsics");
 }
 
 static bool is_in_body(Value inst)
@@ -246,13 +244,12 @@ static void extend_body(const struct ir *ir, Value entry)
             LLVMInstructionSetDebugLoc(inst, nowhere);
 }
 
-void describe_variables(struct lowering *lowering)
+void describe_variables(const struct debugging *debugging, const struct ir *ir)
 {
-    const struct ir *ir = lowering->ir;
-    if (!lowering->debugging)
+    if (!debugging)
         return;
     Value entry = LLVMGetNamedFunction(ir->module, KERNEL_ENTRY_NAME);
-    LLVMSetSubprogram(entry, lowering->debugging->subprogram);
+    LLVMSetSubprogram(entry, debugging->subprogram);
     place_without_line(ir, ir_after_allocas(entry));
     Value current = ir_variable(ir, ir->ptr);
     struct list marks = ir_calls_of(ir, BLOCK_MARK);
@@ -264,7 +261,7 @@ void describe_variables(struct lowering *lowering)
     }
     extend_body(ir, entry);
     LLVMDIBuilderRef di = LLVMCreateDIBuilder(ir->module);
-    FOR_EACH(struct variable *, variable, lowering->debugging->variables)
+    FOR_EACH(struct variable *, variable, debugging->variables)
         LLVMDIBuilderInsertDeclareRecordBefore(di, current, variable->description, variable->expression,
                                                variable->location, LLVMGetNextInstruction(current));
     LLVMDisposeDIBuilder(di);

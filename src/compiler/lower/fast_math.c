@@ -2,7 +2,7 @@
  * Takes:  IR without the built-ins, in which Clang has given calls under those options the `afn` flag.
  * Leaves: such calls going to a faster built-in, where the library has one within the wider limits. */
 #include "compiler/builtins/library.h"
-#include "compiler/lower/passes.h"
+#include "compiler/lower/lower.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,9 +30,8 @@ static bool name_fast_variant(const char *mangled, char *name, size_t size)
     return false;
 }
 
-void use_fast_math(struct lowering *lowering)
+void use_fast_math(const struct ir *ir)
 {
-    const struct ir *ir = lowering->ir;
     FOR_FUNCTIONS(function, ir->module) {
         char name[96];
         if (!LLVMIsDeclaration(function) || !name_fast_variant(ir_name(function), name, sizeof name) ||

@@ -1,7 +1,10 @@
-/* The item function: a kernel, with everything inlined, as a function of one work-item. Each region between its
+/* The item function: a kernel, with its callees inlined, as a function of one work-item. Each region between its
  * barriers has the same parameters. */
 #pragma once
-#include "compiler/lower/passes.h"
+#include "compiler/recipe/recipe.h"
+#include "compiler/support/build.h"
+#include "compiler/support/optimize.h"
+#include "compiler/target/target.h"
 
 enum item_param {
     ITEM_ARGS,
@@ -19,78 +22,68 @@ enum item_param {
     ITEM_PARAMS
 };
 
-/* A part of the item function that no barrier interrupts. */
-struct region {
-    unsigned number; /* from 1; 0 is the kernel's end */
-    Value function;
-    struct set successors;
-    struct list kept; /* struct kept_value: what it writes to ITEM_KEEP */
-    bool runs_once;   /* it does the same for every work-item */
-
-    /* Vector code; see vectorizer/vectorizer.h. Both are NULL if a vector has one lane. */
-    Value whole_tile, one_vector;
-};
-
-struct kept_value {
-    Type type;
-    unsigned offset;
-};
-
 #define BARRIER_NAME "__charcl_barrier"
 #define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_" /* Clang makes a kernel a stub that calls this */
+#define KERNEL_ENTRY_NAME "charcl_entry"
 #define LANES_PREFIX "__charcl_lanes_"
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"
 #define SLEEF_PREFIX "sleef_"
 
-static inline unsigned tile_columns(struct tile tile)
-{
-    return tile.lanes * tile.vectors;
-}
+/* Later stages change the function's body, but nothing in this struct. */
+struct item {
+    const struct ir *ir;
+    const struct kernel_description *kernel;
+    const struct recipe *recipe;
+    const struct target *target;
+    Value function;
+    enum rows rows;
+    bool ignores_groups; /* nothing in it can tell how its range is cut into boxes */
+    bool uses_sub_groups;
+    bool linear; /* lanes follow linear local ids, not rows */
+};
 
-/* Starts a function with the item function's parameters, and then `extra` ones. */
-Value define_item_function(const struct lowering *lowering, const char *name, Type result, Type *extra, unsigned count);
+/* `as_written` leaves variables in memory, for checks and debuggers to see. */
+struct item make_item(const struct ir *ir, const struct kernel_description *description, const struct recipe *recipe,
+                      const struct target *target, bool as_written);
+
+/* Starts a function with the parameters of `model`, which is the item function or a region, and then `extra` ones. */
+Value define_like(const struct ir *ir, Value model, const char *name, Type result, Type *extra, unsigned count);
 
 /* Says that nothing else reaches what a parameter points to, and how many bytes of it can be read. */
 void describe_pointer(const struct ir *ir, Value function, enum item_param param, uint64_t readable);
 
 /* Gives a function that we made the target's attributes. */
-void set_target_attributes(const struct lowering *lowering, Value function);
+void set_target_attributes(const struct ir *ir, Value function);
 
-/* The field of the box at `offset`, if the variant knows it. */
-bool known_box_field(const struct lowering *lowering, size_t offset, uint64_t *value);
-Value box_field(const struct lowering *lowering, Value box, Type type, size_t offset);
-bool loads_box_field(const struct lowering *lowering, Value value, size_t offset);
+/* The field of the box at `offset`, if the recipe knows it. */
+bool known_box_field(const struct item *item, size_t offset, uint64_t *value);
+Value box_field(const struct item *item, Value box, Type type, size_t offset);
+bool loads_box_field(const struct item *item, Value value, size_t offset);
 
-/* Makes the item function's x stand for dimension `dim`, and its y or z for dimension 0; or undoes that. */
-void swap_axes(struct lowering *lowering, unsigned dim);
-
-/* The range's dimension that x (0), y (1) or z (2) stands for, and the other way round. */
-static inline unsigned axis(const struct lowering *lowering, unsigned dim)
-{
-    return dim == lowering->lane_axis ? 0 : dim ? dim : lowering->lane_axis;
-}
-
-/* The box's size along x, y or z; zero if the variant does not know it. */
-unsigned known_box_size(const struct lowering *lowering, unsigned dim);
-bool fills_rows_with(const struct lowering *lowering, unsigned columns); /* each row is known to be a multiple */
-Value box_size(const struct lowering *lowering, Value box, unsigned dim);
+/* The box's size in a dimension; zero if the recipe does not know it. */
+unsigned known_box_size(const struct item *item, unsigned dim);
+Value box_size(const struct item *item, Value box, unsigned dim);
 
 /* The index of the kernel argument that `value` loads, or -1. */
-int loaded_argument(const struct lowering *lowering, Value value);
-
-/* Takes `size` bytes of each work-item's private memory. Returns their offset in a row's frame. */
-uint64_t reserve_private(struct lowering *lowering, uint64_t size, unsigned alignment);
-
-void guard_divisions_in(const struct ir *ir, Value function);
-void expand_for_lanes(struct lowering *lowering);
-void avoid_locks(const struct ir *ir, Value function);
-void fuse_logic(const struct lowering *lowering, Value function);
-void shorten_sums(const struct ir *ir, Value function);
-void widen_masks(const struct ir *ir, Value function);
+int loaded_argument(const struct item *item, Value value);
 
 static inline uint64_t alloca_size(const struct ir *ir, Value alloca)
 {
     int64_t count = 1;
     ir_constant(ir_operand(alloca, 0), &count);
     return count * ir_size(ir, LLVMGetAllocatedType(alloca));
+}
+
+/* Arenas are aligned to ABI_ALIGNMENT. A variable that wants more takes some slack, and finds its place at run time. */
+static inline uint64_t slack_for(unsigned alignment)
+{
+    return alignment > ABI_ALIGNMENT ? alignment - ABI_ALIGNMENT : 0;
+}
+
+static inline Value align_in_arena(const struct ir *ir, Value pointer, unsigned alignment)
+{
+    if (!slack_for(alignment))
+        return pointer;
+    Value missing = ir_sub(ir, ir_i64(ir, 0), ir_reinterpret(ir, pointer, ir->i64));
+    return ir_offset(ir, pointer, ir_and(ir, missing, ir_i64(ir, alignment - 1)));
 }

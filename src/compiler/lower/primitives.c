@@ -1,16 +1,17 @@
 /* Gives the built-ins' primitives (builtins/primitives.h) and the kernel's local variables their meaning.
  * Takes:  the item function, just inlined.
- * Leaves: calls of barriers, lane operations, SLEEF and services; what the variant knows is constant. */
+ * Leaves: calls of barriers, lane operations, SLEEF and services; what the recipe knows is constant. */
 #include "base/cache_line.h"
-#include "compiler/lower/item.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 #include <sys/param.h>
 
 struct resolver {
-    struct lowering *lowering;
+    const struct item *item;
     Value box, local_id[3], global_id[3], linear_id;
     struct map locals; /* a local variable, or the scratch primitive -> its address */
+    uint64_t local_size;
 };
 
 static Value add_exactly(const struct ir *ir, Value x, Value y)
@@ -25,14 +26,14 @@ static Value add_exactly(const struct ir *ir, Value x, Value y)
 
 static void compute_ids(struct resolver *r)
 {
-    const struct lowering *lowering = r->lowering;
-    const struct ir *ir = lowering->ir;
-    Value rest = r->linear_id = LLVMGetParam(lowering->item, ITEM_X);
+    const struct item *item = r->item;
+    const struct ir *ir = item->ir;
+    Value rest = r->linear_id = LLVMGetParam(item->function, ITEM_X);
     FOR(d, 3) {
-        Value local = LLVMGetParam(lowering->item, ITEM_X + d),
-              global = LLVMGetParam(lowering->item, ITEM_GLOBAL_X + d);
-        if (lowering->linear) {
-            Value size = box_size(lowering, r->box, d), type_of = global;
+        Value local = LLVMGetParam(item->function, ITEM_X + d),
+              global = LLVMGetParam(item->function, ITEM_GLOBAL_X + d);
+        if (item->linear) {
+            Value size = box_size(item, r->box, d), type_of = global;
             Value origin = ir_load_fixed(ir, ir->i64, r->box, offsetof(struct box, origin[d]));
             local = d < 2 ? ir_urem(ir, rest, size) : rest;
             rest = ir_udiv(ir, rest, size);
@@ -41,9 +42,9 @@ static void compute_ids(struct resolver *r)
         r->local_id[d] = local;
         r->global_id[d] = ir_zext(ir, global, ir->i64);
     }
-    if (!lowering->linear) {
-        Value row = ir_add(ir, ir_mul(ir, r->local_id[2], box_size(lowering, r->box, 1)), r->local_id[1]);
-        r->linear_id = add_exactly(ir, ir_mul(ir, row, box_size(lowering, r->box, 0)), r->local_id[0]);
+    if (!item->linear) {
+        Value row = ir_add(ir, ir_mul(ir, r->local_id[2], box_size(item, r->box, 1)), r->local_id[1]);
+        r->linear_id = add_exactly(ir, ir_mul(ir, row, box_size(item, r->box, 0)), r->local_id[0]);
     }
 }
 
@@ -60,17 +61,18 @@ static Value pick_dimension(const struct ir *ir, const Value ids[3], Value dim)
 
 static Value reserve_local(struct resolver *r, uint64_t size, unsigned alignment)
 {
-    const struct ir *ir = r->lowering->ir;
-    uint64_t *used = &r->lowering->layout.local_size, offset = roundup(*used, alignment);
-    *used = offset + size;
+    const struct ir *ir = r->item->ir;
+    uint64_t offset = roundup(r->local_size, MIN(alignment, ABI_ALIGNMENT));
+    r->local_size = offset + size + slack_for(alignment);
     /* A load for each variable, so that each has a root of its own for separate_objects. */
     Type pointer = LLVMPointerTypeInContext(ir->context, SPACE_LOCAL);
-    return ir_advance(ir, ir_load_fixed(ir, pointer, r->box, offsetof(struct box, local_begin)), offset);
+    Value begin = ir_load_fixed(ir, pointer, r->box, offsetof(struct box, local_begin));
+    return align_in_arena(ir, ir_advance(ir, begin, offset), alignment);
 }
 
 static void place_local_variables(struct resolver *r)
 {
-    const struct ir *ir = r->lowering->ir;
+    const struct ir *ir = r->item->ir;
     FOR_GLOBALS(global, ir->module) {
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != SPACE_LOCAL)
             continue;
@@ -83,13 +85,12 @@ static void place_local_variables(struct resolver *r)
     Value scratch = LLVMGetNamedFunction(ir->module, "__charcl_scratch");
     if (scratch)
         map_put(ir->arena, &r->locals, scratch, reserve_local(r, SCRATCH_SIZE, ABI_ALIGNMENT));
-    r->lowering->layout.local_size = roundup(r->lowering->layout.local_size, ABI_ALIGNMENT);
 }
 
 /* A constant with each local variable in it replaced by its address, which makes it an instruction. */
 static Value with_locals_placed(struct resolver *r, Value constant)
 {
-    const struct ir *ir = r->lowering->ir;
+    const struct ir *ir = r->item->ir;
     if (LLVMIsAGlobalVariable(constant))
         return map_get(&r->locals, constant) ? map_get(&r->locals, constant) : constant;
     if (!LLVMIsAConstantExpr(constant) && !LLVMIsAConstantVector(constant))
@@ -122,7 +123,7 @@ static Value call_service(const struct resolver *r, Value call, const char *name
         KERNEL_SERVICES(X)
 #undef X
     };
-    const struct ir *ir = r->lowering->ir;
+    const struct ir *ir = r->item->ir;
     unsigned index = 0, count = LLVMGetNumArgOperands(call) + 1;
     while (index < COUNT(names) && strcmp(names[index], name) != 0)
         index++;
@@ -141,7 +142,7 @@ static Value call_service(const struct resolver *r, Value call, const char *name
 static Value resolve_call(const struct ir *ir, Value call, void *context)
 {
     struct resolver *r = context;
-    const struct lowering *lowering = r->lowering;
+    const struct item *item = r->item;
     if (!ir_calls(call, "__charcl_"))
         return NULL;
     const char *name = ir_name(ir_callee(call)) + strlen("__charcl_");
@@ -154,15 +155,15 @@ static Value resolve_call(const struct ir *ir, Value call, void *context)
     if (IS("local_linear_id"))
         return r->linear_id;
     if (IS("sub_group_lane"))
-        return LLVMGetParam(lowering->item, ITEM_LANE); /* the tile is one sub-group */
+        return LLVMGetParam(item->function, ITEM_LANE); /* the tile is one sub-group */
     if (IS("sub_group_size"))
-        return ir_const(type, lowering->kernel->sub_group_size);
+        return ir_const(type, item->kernel->sub_group_size);
     if (IS("large_ids"))
-        return ir_const(type, lowering->recipe->geometry.large_ids);
+        return ir_const(type, item->recipe->geometry.large_ids);
     if (IS("has_fma"))
-        return ir_const(type, lowering->target->has_fma);
+        return ir_const(type, item->target->has_fma);
     if (IS("has_fine_rsqrt"))
-        return ir_const(type, lowering->target->has_fine_rsqrt);
+        return ir_const(type, item->target->has_fine_rsqrt);
     if (IS("scratch"))
         return map_get(&r->locals, ir_callee(call));
 #undef IS
@@ -182,44 +183,45 @@ static Value known_format_field(const struct recipe *recipe, unsigned arg, int64
 static Value resolve_load(const struct ir *ir, Value load, void *context)
 {
     const struct resolver *r = context;
-    const struct lowering *lowering = r->lowering;
+    const struct item *item = r->item;
     if (ir_opcode(load) != LLVMLoad)
         return NULL;
     int64_t offset = 0;
     uint64_t known;
     Value base = ir_strip_offsets(ir, ir_address(load), &offset);
-    int arg = loaded_argument(lowering, base);
-    bool of_image = arg >= 0 && lowering->kernel->args[arg].kind == ARG_IMAGE;
+    int arg = loaded_argument(item, base);
+    bool of_image = arg >= 0 && item->kernel->args[arg].kind == ARG_IMAGE;
     if (!of_image && base != r->box)
         return NULL;
 
     if (!ir_is_kind(LLVMTypeOf(load), LLVMIntegerTypeKind))
         ;
-    else if (base == r->box && known_box_field(lowering, offset, &known))
+    else if (base == r->box && known_box_field(item, offset, &known))
         return ir_const(LLVMTypeOf(load), known);
-    else if (of_image && known_format_field(lowering->recipe, arg, offset, LLVMTypeOf(load)))
-        return known_format_field(lowering->recipe, arg, offset, LLVMTypeOf(load));
+    else if (of_image && known_format_field(item->recipe, arg, offset, LLVMTypeOf(load)))
+        return known_format_field(item->recipe, arg, offset, LLVMTypeOf(load));
     LLVMSetOperand(load, 0, ir_advance(ir, base, offset)); /* without casts, so that it is known to be readable */
     ir_mark(ir, load, "invariant.load");
     return NULL;
 }
 
-void resolve_primitives(struct lowering *lowering)
+uint64_t resolve_primitives(const struct item *item)
 {
-    const struct ir *ir = lowering->ir;
-    struct resolver r = { lowering, LLVMGetParam(lowering->item, ITEM_BOX) };
-    ir_before(ir, ir_after_allocas(lowering->item));
+    const struct ir *ir = item->ir;
+    struct resolver r = { item, LLVMGetParam(item->function, ITEM_BOX) };
+    ir_before(ir, ir_after_allocas(item->function));
     compute_ids(&r);
     place_local_variables(&r);
-    FOR_ALL_INSTS(inst, lowering->item)
+    FOR_ALL_INSTS(inst, item->function)
         for (unsigned i = 0; r.locals.count && i < ir_operand_count(inst); i++)
             LLVMSetOperand(inst, i, with_locals_placed(&r, ir_operand(inst, i)));
 
-    ir_rewrite(ir, lowering->item, resolve_call, &r);
-    ir_rewrite(ir, lowering->item, resolve_load, &r);
+    ir_rewrite(ir, item->function, resolve_call, &r);
+    ir_rewrite(ir, item->function, resolve_load, &r);
 
     /* A copy of a barrier would be a different barrier. */
     Value barrier = LLVMGetNamedFunction(ir->module, BARRIER_NAME);
     if (barrier)
         ir_add_attribute(ir, barrier, LLVMAttributeFunctionIndex, "noduplicate", 0);
+    return roundup(r.local_size, ABI_ALIGNMENT);
 }

@@ -2,7 +2,7 @@
  * whatever the format claims.
  * Takes:  portable IR, from source or SPIR-V, before built-ins are linked.
  * Leaves: in place of each call, one of the printf service with the words that abi.h describes. */
-#include "compiler/lower/passes.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
@@ -94,9 +94,8 @@ static void lower_calls_in(const struct ir *ir, Value function)
         lower_call(ir, call, words);
 }
 
-void lower_printf(struct lowering *lowering)
+void lower_printf(const struct ir *ir)
 {
-    const struct ir *ir = lowering->ir;
     if (!LLVMGetNamedFunction(ir->module, "printf"))
         return;
     FOR_FUNCTIONS(function, ir->module)

@@ -1,30 +1,23 @@
 /* Turns a portable program into one kernel for the host.
  * Takes:  spir64 IR, as the front end made it.
  * Leaves: the kernel, and what it reaches of the program and the built-ins, all ready to be inlined. */
-#include "compiler/builtins/library.h"
-#include "compiler/lower/item.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
-void isolate_kernel(struct lowering *lowering)
+void isolate_kernel(const struct ir *ir, const char *name)
 {
-    Value kernel = LLVMGetNamedFunction(lowering->module, lowering->kernel->name);
-    FOR_FUNCTIONS(function, lowering->module)
+    Value kernel = LLVMGetNamedFunction(ir->module, name);
+    FOR_FUNCTIONS(function, ir->module)
         if (!LLVMIsDeclaration(function))
             LLVMSetLinkage(function, function == kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
-    FOR_GLOBALS(global, lowering->module) {
+    FOR_GLOBALS(global, ir->module) {
         if (ir_name_starts(global, "llvm."))
             LLVMDeleteGlobal(global);
         else if (!LLVMIsDeclaration(global))
             LLVMSetLinkage(global, LLVMInternalLinkage);
     }
-    run_llvm(lowering, "globaldce");
-}
-
-void link_builtins(struct lowering *lowering)
-{
-    if (!builtins_link(lowering->module))
-        refuse(lowering, "the built-in functions could not be linked");
+    ir_optimize(ir, NULL, "globaldce");
 }
 
 static void set_text_attribute(const struct ir *ir, Value function, const char *key, const char *value)
@@ -33,11 +26,11 @@ static void set_text_attribute(const struct ir *ir, Value function, const char *
                             LLVMCreateStringAttribute(ir->context, key, strlen(key), value, strlen(value)));
 }
 
-void set_target_attributes(const struct lowering *lowering, Value function)
+void set_target_attributes(const struct ir *ir, Value function)
 {
-    set_text_attribute(lowering->ir, function, "min-legal-vector-width", "512");
-    set_text_attribute(lowering->ir, function, "prefer-vector-width", "512");
-    set_text_attribute(lowering->ir, function, "no-builtins", ""); /* a program may name a function `sinf` */
+    set_text_attribute(ir, function, "min-legal-vector-width", "512");
+    set_text_attribute(ir, function, "prefer-vector-width", "512");
+    set_text_attribute(ir, function, "no-builtins", ""); /* a program may name a function `sinf` */
 }
 
 static void prepare_calls(Value function)
@@ -51,31 +44,49 @@ static void prepare_calls(Value function)
     }
 }
 
-static void prepare_definition(const struct lowering *lowering, Value function)
+static void prepare_definition(const struct ir *ir, Value function)
 {
     ir_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-    ir_add_attribute(lowering->ir, function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    ir_add_attribute(ir, function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     /* `restrict` says nothing of other work-items, yet LLVM would move accesses across barriers by it. */
     FOR(i, LLVMCountParams(function))
         ir_remove_attribute(function, i + 1, "noalias");
 }
 
-void retarget(struct lowering *lowering)
+void retarget(const struct ir *ir, const struct target *target)
 {
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(lowering->machine);
-    LLVMSetTarget(lowering->module, lowering->target->triple);
-    LLVMSetModuleDataLayout(lowering->module, layout);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(ir->machine);
+    LLVMSetTarget(ir->module, target->triple);
+    LLVMSetModuleDataLayout(ir->module, layout);
     LLVMDisposeTargetData(layout);
 
-    FOR_FUNCTIONS(function, lowering->module) {
+    FOR_FUNCTIONS(function, ir->module) {
         LLVMSetFunctionCallConv(function, LLVMCCallConv);
         prepare_calls(function);
         if (!LLVMIsDeclaration(function))
-            prepare_definition(lowering, function);
+            prepare_definition(ir, function);
     }
-    FOR_GLOBALS(global, lowering->module)
+    FOR_GLOBALS(global, ir->module)
         if (!LLVMIsDeclaration(global))
             LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
+/* Kernels declare an integer volatile to save a GPU's registers. Nothing can observe that, and it hides strides. */
+static void forget_volatile_integers(const struct ir *ir)
+{
+    FOR_FUNCTIONS(function, ir->module)
+        FOR_ALL_INSTS(inst, function)
+            if (ir_is_plain_access(inst) && ir_opcode(ir_address(inst)) == LLVMAlloca &&
+                ir_is_kind(ir_access_type(inst), LLVMIntegerTypeKind))
+                LLVMSetVolatile(inst, false);
+}
+
+void prepare_functions(const struct ir *ir, bool as_written)
+{
+    forget_volatile_integers(ir);
+    FOR_FUNCTIONS(function, ir->module)
+        narrow_to_components(ir, function, false);
+    ir_optimize(ir, NULL, as_written ? "function(lower-expect)" : "function(sroa,lower-expect)");
 }

@@ -2,14 +2,13 @@
  * needs no such test, which it would fail if another work-item's thread had made it.
  * Takes:  IR without the built-ins.
  * Leaves: no call that turns a pointer back to the space that it has just been cast from. */
-#include "compiler/support/build.h"
-#include "compiler/lower/passes.h"
+#include "compiler/lower/lower.h"
 
-void fold_space_casts(struct lowering *lowering)
+void fold_space_casts(const struct ir *ir)
 {
     static const char *const casts[] = { "__to_global", "__to_local", "__to_private" };
     FOR(i, COUNT(casts)) {
-        struct list calls = ir_calls_of(lowering->ir, casts[i]);
+        struct list calls = ir_calls_of(ir, casts[i]);
         FOR_EACH(Value, call, calls) {
             Value generic = ir_operand(call, 0);
             if (LLVMIsAAddrSpaceCastInst(generic) && LLVMTypeOf(ir_operand(generic, 0)) == LLVMTypeOf(call))

@@ -14,18 +14,19 @@ enum {
     FEWEST_TILES = 16,   /* in a range, for the threads to share */
 };
 
-uint64_t extent_of(const struct lowering *lowering, unsigned dim)
+uint64_t extent_of(const struct item *item, struct tile tile, enum way way)
 {
     uint64_t size;
-    dim = axis(lowering, dim);
-    if (!lowering->layout.ignores_groups)
-        return known_box_field(lowering, offsetof(struct ndrange, local_size[dim]), &size) ? size : 0;
-    return known_box_field(lowering, offsetof(struct ndrange, global_size[dim]), &size) ? size : 0;
+    unsigned dim = dimension_of(tile, way);
+    if (!item->ignores_groups)
+        return known_box_field(item, offsetof(struct ndrange, local_size[dim]), &size) ? size : 0;
+    return known_box_field(item, offsetof(struct ndrange, global_size[dim]), &size) ? size : 0;
 }
 
-uint64_t row_length(const struct lowering *lowering)
+uint64_t row_length(const struct item *item, struct tile tile)
 {
-    return extent_of(lowering, 0) * (lowering->linear ? extent_of(lowering, 1) * extent_of(lowering, 2) : 1);
+    return extent_of(item, tile, ALONG) *
+           (item->linear ? extent_of(item, tile, DOWN) * extent_of(item, tile, DEEP) : 1);
 }
 
 /* The most steps, up to a power of two, that leave little of the extent to the slower code for single vectors. */
@@ -51,32 +52,30 @@ static unsigned copies_wanted(const struct survey *survey, bool has_rows)
     return hot->has_gathers ? 4 : 8; /* each lane that gathers keeps a line of its own in the cache */
 }
 
-static bool copies_fit(const struct lowering *lowering, const struct survey *survey, unsigned copies)
+static bool copies_fit(const struct item *item, struct tile tile, const struct survey *survey, unsigned copies)
 {
     const struct hot_part *hot = &survey->hot;
-    unsigned registers = hot->registers + (hot->diverges && !lowering->target->has_mask_registers);
-    uint64_t items = extent_of(lowering, 0) * extent_of(lowering, 1) * extent_of(lowering, 2);
-    if (lowering->layout.ignores_groups && items && items < (uint64_t)FEWEST_TILES * copies * lowering->tile.lanes)
+    unsigned registers = hot->registers + (hot->diverges && !item->target->has_mask_registers);
+    uint64_t items = extent_of(item, tile, ALONG) * extent_of(item, tile, DOWN) * extent_of(item, tile, DEEP);
+    if (item->ignores_groups && items && items < (uint64_t)FEWEST_TILES * copies * tile.lanes)
         return false;
-    return copies * survey->size <= lowering->target->decoded_instructions &&
+    return copies * survey->size <= item->target->decoded_instructions &&
            (!hot->diverges || copies * hot->size <= DIVERGENT_BUDGET) &&
-           copies * registers + TEMPORARIES <= lowering->target->vector_registers;
+           copies * registers + TEMPORARIES <= item->target->vector_registers;
 }
 
 /* Long rows suit streams of data. Several rows suit shared loads, and branches, on which near neighbours agree. */
-static struct tile arrange(const struct lowering *lowering, const struct hot_part *hot, unsigned copies)
+static struct tile arrange(const struct item *item, struct tile tile, const struct hot_part *hot, unsigned copies)
 {
-    struct tile tile = { lowering->tile.lanes, 1, 1 };
-    uint64_t width = row_length(lowering), height = lowering->linear ? 1 : extent_of(lowering, 1), across;
-    bool is_large = lowering->layout.ignores_groups; /* as far as we can tell, where a size changes */
+    uint64_t width = row_length(item, tile), height = item->linear ? 1 : extent_of(item, tile, DOWN), across;
+    bool is_large = item->ignores_groups; /* as far as we can tell, where a size changes */
     width = width ? width : is_large ? 2 * tile.lanes : tile.lanes;
-    height = height ? height : is_large && lowering->recipe->has_rows ? MAX_ROWS : 1;
+    height = height ? height : is_large && item->recipe->has_rows ? MAX_ROWS : 1;
 
     if (hot->diverges || hot->shares_loads)
         tile.rows = steps_within(height, 1, MIN(copies, 4));
     tile.vectors = steps_within(width, tile.lanes, copies / tile.rows);
-    if (!lowering->linear &&
-        known_box_field(lowering, offsetof(struct ndrange, global_size[axis(lowering, 0)]), &across))
+    if (!item->linear && known_box_field(item, offsetof(struct ndrange, global_size[tile.axis]), &across))
         while (tile.vectors > 1 && FEWEST_ACROSS * tile_columns(tile) > across)
             tile.vectors /= 2;
     if (!hot->streams || hot->shares_loads) /* each row is one more stream for the prefetcher */
@@ -85,41 +84,41 @@ static struct tile arrange(const struct lowering *lowering, const struct hot_par
 }
 
 /* Tiles below each other reach the same strip of a matrix, which the next one then finds in the cache. */
-static unsigned rows_in_a_band(const struct lowering *lowering, const struct hot_part *hot)
+unsigned rows_in_a_band(const struct item *item, struct tile tile, const struct hot_part *hot)
 {
     enum { TALLEST_BAND = 64 };
-    if (!(hot->loop ? hot->shares_loads : hot->transposes) || !lowering->layout.ignores_groups || lowering->linear)
+    if (!(hot->loop ? hot->shares_loads : hot->transposes) || !item->ignores_groups || item->linear)
         return 0;
-    uint64_t across = howmany(extent_of(lowering, 0), tile_columns(lowering->tile)) * extent_of(lowering, 2);
+    uint64_t across = howmany(extent_of(item, tile, ALONG), tile_columns(tile)) * extent_of(item, tile, DEEP);
     unsigned rows = TALLEST_BAND;
-    while (rows > lowering->tile.rows && across * (extent_of(lowering, 1) / rows) < 2 * FEWEST_TILES)
+    while (rows > tile.rows && across * (extent_of(item, tile, DOWN) / rows) < 2 * FEWEST_TILES)
         rows /= 2;
-    return rows > lowering->tile.rows ? rows : 0;
+    return rows > tile.rows ? rows : 0;
 }
 
-void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey)
+struct tile add_vectors_in_flight(const struct item *item, struct tile tile, const struct survey *survey)
 {
-    unsigned copies = copies_wanted(survey, lowering->recipe->has_rows);
-    while (copies > 1 && !copies_fit(lowering, survey, copies))
+    unsigned copies = copies_wanted(survey, item->recipe->has_rows);
+    while (copies > 1 && !copies_fit(item, tile, survey, copies))
         copies /= 2;
-    lowering->tile = arrange(lowering, &survey->hot, copies);
+    tile = arrange(item, tile, &survey->hot, copies);
 
     /* A stride that holds across one vector, as in `id % 32`, may not hold across several. */
-    for (; lowering->tile.vectors > 1; lowering->tile.vectors /= 2) {
-        struct analysis analysis = analyse(lowering, lowering->item, WHOLE_TILE);
+    for (; tile.vectors > 1; tile.vectors /= 2) {
+        struct analysis analysis = analyse(item, item->function, tile, WHOLE_TILE);
         if (survey_kernel(&analysis).vector_cost < 1.25 * survey->vector_cost)
             break;
     }
-    lowering->band_rows = rows_in_a_band(lowering, &survey->hot);
+    return tile;
 }
 
 /* A long chain of operations on the kernel's own vectors leaves room for other work-items' chains. */
-unsigned items_in_flight(const struct lowering *lowering, const struct hot_part *hot)
+unsigned items_in_flight(const struct item *item, struct tile tile, const struct hot_part *hot)
 {
     if (hot->size < LONG_CHAIN && (!hot->loop || hot->diverges || hot->gathers))
         return 1;
     unsigned items = hot->size <= CROWDED_CHAIN ? 4 : 2;
-    while (items > 1 && items * hot->size > lowering->target->decoded_instructions)
+    while (items > 1 && items * hot->size > item->target->decoded_instructions)
         items /= 2;
-    return steps_within(row_length(lowering) ? row_length(lowering) : items, 1, items);
+    return steps_within(row_length(item, tile) ? row_length(item, tile) : items, 1, items);
 }

@@ -19,71 +19,71 @@ static bool only_moves_components(Value inst)
 }
 
 /* For a vector's worth of work-items. */
-static double widened_cost(const struct lowering *lowering, Value inst)
+static double widened_cost(const struct item *item, Value inst)
 {
     Type type = worked_type(inst);
     if (!ir_is_vector(type) || only_moves_components(inst))
         return !only_moves_components(inst);
-    double registers = ir_size(lowering->ir, type) / 4.0;
+    double registers = ir_size(item->ir, type) / 4.0;
     if (!ir_is_plain_access(inst))
-        return MAX(registers, ir_part_count(type)) *
-               (2 * registers >= lowering->target->vector_registers ? SPILLED : 1);
-    Value root = ir_root(lowering->ir, ir_address(inst));
+        return MAX(registers, ir_part_count(type)) * (2 * registers >= item->target->vector_registers ? SPILLED : 1);
+    Value root = ir_root(item->ir, ir_address(inst));
     if (root && ir_opcode(root) == LLVMAlloca)
         return ir_part_count(type);
     return registers * TRANSPOSED_COMPONENT + (ir_part_count(type) > registers ? 2 * ir_part_count(type) : 0);
 }
 
-static double whole_cost(const struct lowering *lowering, Value inst)
+static double whole_cost(const struct item *item, Value inst)
 {
-    unsigned bytes = lowering->target->vector_bits / 8, lanes = bytes / 4;
+    unsigned bytes = item->target->vector_bits / 8, lanes = bytes / 4;
     Type type = worked_type(inst);
     if (!ir_is_vector(type))
         return lanes * SCALAR_OPERATION;
-    unsigned registers = (ir_size(lowering->ir, type) + bytes - 1) / bytes;
+    unsigned registers = (ir_size(item->ir, type) + bytes - 1) / bytes;
     return lanes * registers * UNHIDDEN_LATENCY;
 }
 
-static bool has_wide_vectors(const struct lowering *lowering, Block block)
+static bool has_wide_vectors(const struct item *item, Block block)
 {
     FOR_INSTS(inst, block) {
         Type type = worked_type(inst);
-        if (ir_is_vector(type) && (ir_part_count(type) >= MANY_COMPONENTS ||
-                                   2 * 8 * ir_size(lowering->ir, type) >= lowering->target->vector_bits))
+        if (ir_is_vector(type) &&
+            (ir_part_count(type) >= MANY_COMPONENTS || 2 * 8 * ir_size(item->ir, type) >= item->target->vector_bits))
             return true;
     }
     return false;
 }
 
 /* Blocks without wide vectors count as if they were in no loop: beside such code, they are mostly for rare cases. */
-static bool is_cheaper_whole(struct lowering *lowering)
+static bool is_cheaper_whole(const struct item *item)
 {
-    make_loops_canonical(lowering, lowering->item);
-    struct cfg cfg = cfg_build(lowering->ir, lowering->item);
+    struct cfg cfg = cfg_build(item->ir, item->function);
     double saved = 0;
     FOR(i, cfg.count - 1) {
         const struct node *node = cfg.nodes[i];
-        double passes = has_wide_vectors(lowering, node->block) ? passes_of(node) : 1;
+        double passes = has_wide_vectors(item, node->block) ? passes_of(node) : 1;
         FOR_INSTS(inst, node->block)
             if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
-                saved += passes * (widened_cost(lowering, inst) - whole_cost(lowering, inst));
+                saved += passes * (widened_cost(item, inst) - whole_cost(item, inst));
     }
     return saved > 0;
 }
 
-const char *reason_to_keep_short_vectors(struct lowering *lowering)
+struct plan choose_form(const struct item *item, bool is_debugged)
 {
-    if (lowering->uses_sub_groups)
-        return NULL;
-    if (lowering->is_debugged)
-        return "the program was built with -g";
-    if (lowering->recipe->choices.lanes)
-        return lowering->recipe->choices.lanes == 1 ? "that width was asked for" : NULL;
+    struct plan in_lanes = { IN_LANES, .tile = { item->kernel->sub_group_size, 1, 1 } };
+    unsigned lanes = item->recipe->choices.lanes;
+    if (item->uses_sub_groups || (lanes > 1 && !is_debugged))
+        return in_lanes;
+    if (is_debugged)
+        return scalar_plan(ONE_BY_ONE, "the program was built with -g");
     bool has_any = false;
-    FOR_BLOCKS(block, lowering->item)
-        has_any |= has_wide_vectors(lowering, block);
-    lowering->has_wide_vectors = has_any && is_cheaper_whole(lowering);
-    if (lowering->has_wide_vectors)
-        return "its own vectors fill the registers";
-    return lowering->rows == FEW_ITEMS ? "there are too few work-items to fill a vector" : NULL;
+    FOR_BLOCKS(block, item->function)
+        has_any |= has_wide_vectors(item, block);
+    if (has_any && (lanes || is_cheaper_whole(item)))
+        return scalar_plan(OWN_VECTORS, lanes ? "that width was asked for" : "its own vectors fill the registers");
+    if (lanes)
+        return scalar_plan(ONE_BY_ONE, "that width was asked for");
+    return item->rows == FEW_ITEMS ? scalar_plan(ONE_BY_ONE, "there are too few work-items to fill a vector")
+                                   : in_lanes;
 }

@@ -25,38 +25,10 @@ static unsigned registers_of(const struct analysis *a, Value value)
     Type type = LLVMTypeOf(value);
     if (type == a->ir->none || shape_of(a, value).kind != VARYING || ir_is_kind(type, LLVMPointerTypeKind))
         return 0;
-    unsigned register_bits = a->lowering->target->vector_bits;
-    if (a->lowering->has_wide_vectors)
+    unsigned register_bits = a->item->target->vector_bits;
+    if (keeps_own_types(a->item, a->tile))
         return ir_is_vector(type) ? (8 * ir_size(a->ir, type) - 1) / register_bits + 1 : 0;
     return (ir_bits(type) * a->tile.lanes + register_bits - 1) / register_bits + !ir_bits(type);
-}
-
-/* Private variables will be interleaved, which makes a uniform index contiguous. */
-static bool has_uniform_index(const struct analysis *a, Value pointer)
-{
-    for (; ir_opcode(pointer) == LLVMGetElementPtr; pointer = ir_operand(pointer, 0))
-        for (unsigned i = 1; i < ir_operand_count(pointer); i++)
-            if (!is_scalar(shape_of(a, ir_operand(pointer, i))))
-                return false;
-    return ir_opcode(pointer) == LLVMAlloca || ir_opcode(pointer) == LLVMPHI;
-}
-
-static bool is_contiguous(const struct analysis *a, Value access)
-{
-    struct shape shape = shape_of(a, ir_address(access));
-    Value root = ir_root(a->ir, ir_address(access));
-    if (root && ir_opcode(root) == LLVMAlloca)
-        return has_uniform_index(a, ir_address(access));
-    enum { WIDEST_RECORD = 16 };
-    return shape.kind != VARYING && llabs(shape.stride) <= WIDEST_RECORD;
-}
-
-bool runs_by_lanes(const struct analysis *a, Value inst)
-{
-    if (ir_is_plain_access(inst))
-        return !is_contiguous(a, inst) && !vectors_in_table(a, inst);
-    return ir_has_effect(inst) && !ir_calls(inst, BARRIER_NAME) && !ir_calls(inst, LANES_PREFIX) &&
-           ir_opcode(inst) != LLVMFence && !is_foldable_atomic(a, inst);
 }
 
 static bool is_slow(Value inst)
@@ -85,7 +57,7 @@ static double vector_cost(const struct analysis *a, Value inst)
 {
     if (is_free(inst))
         return 0;
-    if (a->lowering->has_wide_vectors)
+    if (keeps_own_types(a->item, a->tile))
         return registers_of(a, inst);
     if (runs_by_lanes(a, inst))
         return a->tile.lanes * lane_cost(a, inst);

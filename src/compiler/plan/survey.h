@@ -1,6 +1,6 @@
 /* What the cost model knows of a kernel. Costs are in half cycles, with each loop counted as many passes. */
 #pragma once
-#include "compiler/analysis/analysis.h"
+#include "compiler/plan/plan.h"
 
 #define SCALAR_OPERATION 0.6
 
@@ -28,18 +28,10 @@ struct survey {
 /* Takes the item function, with its private variables still allocas. */
 struct survey survey_kernel(const struct analysis *analysis);
 double passes_of(const struct node *node);
-bool runs_by_lanes(const struct analysis *a, Value inst);
 
 /* in_flight.c */
-uint64_t extent_of(const struct lowering *lowering,
-                   unsigned dim); /* the work-items that a tile can hope to cover, or 0 */
-uint64_t row_length(const struct lowering *lowering);
-void add_vectors_in_flight(struct lowering *lowering, const struct survey *survey); /* to a tile of one vector */
-unsigned items_in_flight(const struct lowering *lowering, const struct hot_part *hot);
-
-/* planes.c and short_arrays.c. Each returns whether it changed anything, which makes the analysis stale. */
-bool split_local_records(struct lowering *lowering, const struct analysis *analysis);
-bool select_from_short_arrays(struct lowering *lowering, const struct analysis *analysis);
-
-/* walks.c. The analysis is stale afterwards. */
-void unroll_walks(struct lowering *lowering, const struct analysis *analysis);
+uint64_t extent_of(const struct item *item, struct tile tile, enum way way); /* what a tile can hope to cover, or 0 */
+uint64_t row_length(const struct item *item, struct tile tile);
+struct tile add_vectors_in_flight(const struct item *item, struct tile tile, const struct survey *survey);
+unsigned items_in_flight(const struct item *item, struct tile tile, const struct hot_part *hot);
+unsigned rows_in_a_band(const struct item *item, struct tile tile, const struct hot_part *hot);

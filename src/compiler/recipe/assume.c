@@ -79,8 +79,11 @@ static struct geometry geometry_of(const struct kernel_description *kernel, cons
     abi_u64 bits = 0;
     FOR(d, 3)
         bits |= range->offset[d] | range->global_size[d];
+    bool large_buffers = false;
+    FOR(i, kernel->arg_count)
+        large_buffers |= facts->extents[i].end - facts->extents[i].begin >= SMALL_OBJECT;
     return (struct geometry){ rows_of_groups(range, kernel->sub_group_size),
-                              rows_of_range(facts, kernel->sub_group_size), bits >= 1 << 30 };
+                              rows_of_range(facts, kernel->sub_group_size), bits >= 1 << 30, large_buffers };
 }
 
 /* Stores to a large argument go around the cache if the launch touches more than the cache holds. */
@@ -159,9 +162,10 @@ struct value_set recipe_shared_values(const struct recipe *recipe, const struct 
 static bool geometry_fits(struct geometry assumed, const struct code_layout *layout, struct geometry actual)
 {
     bool of_range = assumed.of_range == actual.of_range, of_groups = assumed.of_groups == actual.of_groups;
-    return assumed.large_ids == actual.large_ids && (!layout                  ? of_range && of_groups
-                                                     : layout->ignores_groups ? of_range
-                                                                              : of_groups);
+    return assumed.large_ids == actual.large_ids && assumed.large_buffers >= actual.large_buffers &&
+           (!layout                  ? of_range && of_groups
+            : layout->ignores_groups ? of_range
+                                     : of_groups);
 }
 
 bool recipe_fits(const struct recipe *recipe, const struct code_layout *layout, const struct recipe *launch)

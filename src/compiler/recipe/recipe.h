@@ -3,7 +3,7 @@
 #pragma once
 #include "compiler/kernel.h"
 
-enum { MAX_SPECIALIZED_ARGS = 32, MAX_RIVALS = 6 };
+enum { MAX_SPECIALIZED_ARGS = 32, MAX_RIVALS = 6, MAX_ROWS = 8, MAX_COPIES = 16, SMALL_OBJECT = 1 << 30 };
 
 /* How well the rows of a group, or of a whole range, fill vectors. */
 enum rows {
@@ -17,14 +17,15 @@ enum rows {
 struct geometry {
     enum rows of_groups, of_range; /* the second counts for code that ignores groups, else the first */
     uint32_t large_ids;            /* whether a global id or size may not fit an int */
+    uint32_t large_buffers;        /* whether a pointer argument may reach SMALL_OBJECT bytes or more */
 };
 
 /* Each choice is a number, or a word that counts from 1. Zero leaves it to the cost model. */
-#define CHOICES(X)                                                                            \
-    X(lanes, NULL)   /* work-items in a vector */                                             \
-    X(vectors, NULL) /* vectors in each row of a tile */                                      \
-    X(rows, NULL)    /* rows in a tile */                                                     \
-    X(axis, "x y z") /* the dimension of the range that lanes run along */                    \
+#define CHOICES(X)                                                         \
+    X(lanes, NULL)   /* work-items in a vector */                          \
+    X(vectors, NULL) /* vectors in each row of a tile */                   \
+    X(rows, NULL)    /* rows in a tile */                                  \
+    X(axis, "x y z") /* the dimension of the range that lanes run along */ \
     X(band, NULL)    /* tiles run down this many rows before they move across; 1 for none */
 
 struct choices {
@@ -33,7 +34,7 @@ struct choices {
 #undef X
 };
 
-/* What the cost model made of a recipe. Put in its place, `taken` gives the same code again. */
+/* What the cost model made of a recipe. Put in its place, `taken` makes the same choices again. */
 struct proposals {
     struct choices taken;
     uint8_t rival_count;

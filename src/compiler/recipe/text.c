@@ -32,6 +32,7 @@ static const struct field fields[] = {
         { "group-rows", NUMBER, AT(geometry.of_groups), ROWS },
     { "range-rows", NUMBER, AT(geometry.of_range), ROWS },
     { "large-ids", FLAG, AT(geometry.large_ids) },
+    { "large-buffers", FLAG, AT(geometry.large_buffers) },
     { "many-rows", FLAG, AT(has_rows) },
     { "uniform", FLAG, AT(uniform_groups) },
     { "disjoint", FLAG, AT(disjoint) },

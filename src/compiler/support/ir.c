@@ -250,6 +250,14 @@ void ir_remove_attribute(Value function, LLVMAttributeIndex index, const char *n
                                                                                                    kind);
 }
 
+void ir_copy_attributes(Value to, Value from, LLVMAttributeIndex index)
+{
+    LLVMAttributeRef attributes[LLVMGetAttributeCountAtIndex(from, index) + 1];
+    LLVMGetAttributesAtIndex(from, index, attributes);
+    FOR(i, COUNT(attributes) - 1)
+        LLVMAddAttributeAtIndex(to, index, attributes[i]);
+}
+
 LLVMAttributeRef ir_attribute(Value function, LLVMAttributeIndex index, const char *name)
 {
     unsigned kind = attribute_kind(name);
@@ -305,11 +313,12 @@ void ir_drop_poison_flags(Value inst)
     case LLVMLShr:
     case LLVMAShr:          LLVMSetExact(inst, false); break;
     case LLVMOr:            LLVMSetIsDisjoint(inst, false); break;
+    case LLVMUIToFP:
     case LLVMZExt:          LLVMSetNNeg(inst, false); break;
     case LLVMICmp:          LLVMSetICmpSameSign(inst, false); break;
     case LLVMGetElementPtr: LLVMGEPSetNoWrapFlags(inst, 0); break;
     case LLVMCall:
-        if (ir_calls(inst, "llvm.abs."))
+        if (ir_calls(inst, "llvm.abs.") || ir_calls(inst, "llvm.ctlz.") || ir_calls(inst, "llvm.cttz."))
             LLVMSetOperand(inst, 1, LLVMConstNull(LLVMTypeOf(ir_operand(inst, 1))));
         break;
     default: break;

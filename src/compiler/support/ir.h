@@ -3,7 +3,7 @@
 #include "compiler/support/containers.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
 
 typedef LLVMValueRef Value;
 typedef LLVMTypeRef Type;
@@ -17,6 +17,7 @@ struct ir {
     LLVMModuleRef module;
     LLVMBuilderRef b;
     struct arena *arena;
+    LLVMTargetMachineRef machine; /* whose costs LLVM's passes go by, or NULL */
     Type none, i1, i8, i32, i64, ptr;
 };
 
@@ -113,6 +114,7 @@ Value ir_root(const struct ir *ir, Value pointer);
 /* Attributes and metadata. `index` is LLVMAttributeFunctionIndex, or a parameter's number from 1. */
 void ir_add_attribute(const struct ir *ir, Value function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void ir_remove_attribute(Value function, LLVMAttributeIndex index, const char *name);
+void ir_copy_attributes(Value to, Value from, LLVMAttributeIndex index); /* between functions */
 LLVMAttributeRef ir_attribute(Value function, LLVMAttributeIndex index, const char *name);
 Value ir_metadata(const struct ir *ir, Value inst, const char *kind);
 void ir_set_metadata(const struct ir *ir, Value inst, const char *kind, Value node); /* NULL removes it */

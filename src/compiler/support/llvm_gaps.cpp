@@ -1,6 +1,7 @@
 #include "compiler/support/llvm_gaps.h"
 
 #include <cstring>
+#include <llvm-c/Core.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
@@ -17,6 +18,12 @@ void llvm_on_no_memory(void (*handler)())
 char *llvm_demangle(const char *name)
 {
     return strdup(llvm::demangle(name).c_str());
+}
+
+void llvm_replace_math_flags(LLVMValueRef inst, unsigned flags)
+{
+    llvm::unwrap<llvm::Instruction>(inst)->copyFastMathFlags(llvm::FastMathFlags());
+    LLVMSetFastMathFlags(inst, flags);
 }
 
 void llvm_erase_record(LLVMDbgRecordRef record)

@@ -12,6 +12,9 @@ void llvm_on_no_memory(void (*handler)(void));
 /* A readable form of a function's name, which the caller frees. */
 char *llvm_demangle(const char *name);
 
+/* LLVMSetFastMathFlags only adds flags. */
+void llvm_replace_math_flags(LLVMValueRef inst, unsigned flags);
+
 void llvm_erase_record(LLVMDbgRecordRef record);
 
 /* Clang puts a variable's address space in its location, as DW_OP_xderef, which gdb cannot read. These remove it: from

@@ -13,13 +13,13 @@ static void add_start(struct cutter *c, Block block)
     start->region = NEW(c->ir->arena, struct region, 1);
     start->region->number = c->starts.count + 1;
     list_add(c->ir->arena, &c->starts, start);
-    list_add(c->ir->arena, &c->lowering->regions, start->region);
+    list_add(c->ir->arena, &c->regions.all, start->region);
     map_put(c->ir->arena, &c->start_of, block, start);
 }
 
 static void analyse_starts(struct cutter *c)
 {
-    c->analysis = analyse(c->lowering, c->lowering->item, WHOLE_GROUP);
+    c->analysis = analyse(c->item, c->item->function, c->tile, WHOLE_GROUP);
     FOR(i, c->analysis.cfg.count) {
         struct start *start = start_at(c, c->analysis.cfg.nodes[i]);
         if (start) {
@@ -132,10 +132,10 @@ static void give_place(struct cutter *c, Value value, struct crossing *crossing)
 {
     uint64_t size = ir_size(c->ir, LLVMTypeOf(value));
     if (crossing->home == FRAME) {
-        crossing->offset = 1 + reserve_private(c->lowering, size, size < 8 ? size & -size : 8);
+        crossing->offset = 1 + reserve_private(&c->regions.frame, size, size < 8 ? size & -size : 8);
     } else {
-        crossing->offset = 1 + c->lowering->uniform_size;
-        c->lowering->uniform_size += (size + 7) / 8 * 8;
+        crossing->offset = 1 + c->regions.kept_size;
+        c->regions.kept_size += (size + 7) / 8 * 8;
     }
 }
 
@@ -169,7 +169,7 @@ static void find_live_values(struct cutter *c)
 {
     const struct cfg *cfg = &c->analysis.cfg;
     Value *seen = NEW(c->ir->arena, Value, cfg->count);
-    FOR_ALL_INSTS(value, c->lowering->item)
+    FOR_ALL_INSTS(value, c->item->function)
         FOR_USES(use, value) {
             Value user = LLVMGetUser(use);
             if (ir_opcode(user) != LLVMPHI)
@@ -181,35 +181,34 @@ static void find_live_values(struct cutter *c)
         }
 }
 
-void cut_at_barriers(struct lowering *lowering)
+struct regions cut_at_barriers(const struct item *item, struct tile tile, struct frame frame)
 {
-    const struct ir *ir = lowering->ir;
-    struct cutter c = { lowering, ir };
-    make_loops_canonical(lowering, lowering->item);
+    const struct ir *ir = item->ir;
+    struct cutter c = { item, ir, tile, { .frame = frame } };
+    make_loops_canonical(item->ir, item->function);
     struct list barriers = ir_calls_of(ir, BARRIER_NAME);
     FOR_EACH(Value, barrier, barriers)
         LLVMBuildBr(ir->b, ir_split_before(ir, barrier));
-    add_start(&c, LLVMGetEntryBasicBlock(lowering->item));
+    add_start(&c, LLVMGetEntryBasicBlock(item->function));
     FOR_EACH(Value, barrier, barriers) {
         add_start(&c, LLVMGetInstructionParent(barrier));
         LLVMInstructionEraseFromParent(barrier);
     }
     if (!barriers.count) {
-        struct region *whole = lowering->regions.items[0];
-        whole->function = lowering->item;
-        LLVMSetLinkage(lowering->item, LLVMInternalLinkage);
-        return;
+        struct region *whole = c.regions.all.items[0];
+        whole->function = item->function;
+        LLVMSetLinkage(item->function, LLVMInternalLinkage);
+        return c.regions;
     }
 
-    lowering->layout.keeps_items = true;
-    lowering->uniform_size = 8;
+    c.regions.kept_size = 8;
     analyse_starts(&c);
     limit_shared_code(&c);
     if (c.tracks_items)
-        c.next_region_offset = reserve_private(lowering, 4, 4);
+        c.next_region_offset = reserve_private(&c.regions.frame, 4, 4);
     find_live_values(&c);
     FOR_EACH(struct start *, start, c.starts)
         copy_region(&c, start);
-    LLVMDeleteFunction(lowering->item);
-    lowering->item = NULL;
+    LLVMDeleteFunction(item->function);
+    return c.regions;
 }

@@ -2,7 +2,7 @@
  * float4, where work-items' addresses are not contiguous anyway: one access of a record replaces several gathers.
  * Takes:  a region with scalar accesses, and its shapes, which are stale afterwards.
  * Leaves: accesses of integers of up to 4 bytes, and of vectors of up to 16. */
-#include "compiler/emit/widen.h"
+#include "compiler/transform/transform.h"
 
 #include <stdlib.h>
 
@@ -130,6 +130,7 @@ static struct list sites_of(const struct analysis *a, Block block)
             site->widest = widest_record(a, inst, site->size);
             site->stride = shape_of(a, ir_address(inst)).stride;
             locate(a->ir, site);
+            site->widest *= site->term_count <= MOST_TERMS;
         }
         list_add(a->ir->arena, &sites, site);
     }
@@ -265,10 +266,13 @@ static void coalesce_block(const struct analysis *a, Block block, LLVMOpcode opc
             ir_replace(site->inst, map_get(&done, site));
 }
 
-void coalesce_accesses(const struct analysis *a)
+void coalesce_accesses(const struct item *item, struct tile tile, const struct regions *regions)
 {
-    FOR_BLOCKS(block, a->function)
-        coalesce_block(a, block, LLVMLoad);
-    FOR_BLOCKS(block, a->function)
-        coalesce_block(a, block, LLVMStore);
+    FOR_EACH(struct region *, region, regions->all) {
+        struct analysis a = analyse(item, region->function, tile, ONE_VECTOR);
+        FOR_BLOCKS(block, a.function)
+            coalesce_block(&a, block, LLVMLoad);
+        FOR_BLOCKS(block, a.function)
+            coalesce_block(&a, block, LLVMStore);
+    }
 }

@@ -2,7 +2,7 @@
  * fields are then one vector, which no access has to transpose.
  * Takes:  the item function with scalar accesses, each in the alias scope of its variable, and its shapes.
  * Leaves: such arrays in further local memory. */
-#include "compiler/plan/survey.h"
+#include "compiler/transform/transform.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -61,11 +61,11 @@ static bool note_access(struct splitter *s, Value access, Value pointer)
 }
 
 /* False if anything but a plain access of a known variable may reach local variables. */
-static bool find_arrays(struct splitter *s, const struct lowering *lowering)
+static bool find_arrays(struct splitter *s, const struct item *item)
 {
     struct list pointers = { 0 };
-    FOR_ALL_INSTS(inst, lowering->item)
-        if (loads_box_field(lowering, inst, offsetof(struct box, local_begin)))
+    FOR_ALL_INSTS(inst, item->function)
+        if (loads_box_field(item, inst, offsetof(struct box, local_begin)))
             list_add(s->ir->arena, &pointers, inst);
     FOR_EACH(Value, pointer, pointers)
         FOR_USES(use, pointer) {
@@ -121,12 +121,11 @@ static Value address_in_planes(const struct ir *ir, const struct array *array, V
 }
 
 /* Nothing says any more where an array lies, so its planes have room for all variables. The rest stays untouched. */
-static void split(struct lowering *lowering, const struct array *array, int64_t all_variables)
+static void split(const struct ir *ir, const struct array *array, int64_t all_variables, uint64_t *local_size)
 {
-    const struct ir *ir = lowering->ir;
-    int64_t first = lowering->layout.local_size;
+    int64_t first = *local_size;
     int64_t plane_size = roundup(howmany(all_variables, array->record) * array->field, ABI_ALIGNMENT);
-    lowering->layout.local_size += array->record / array->field * plane_size;
+    *local_size += array->record / array->field * plane_size;
     FOR_EACH(Value, access, array->accesses) {
         ir_before(ir, access);
         LLVMSetOperand(access, ir_opcode(access) == LLVMStore,
@@ -135,14 +134,15 @@ static void split(struct lowering *lowering, const struct array *array, int64_t 
     }
 }
 
-bool split_local_records(struct lowering *lowering, const struct analysis *analysis)
+bool split_local_records(const struct analysis *analysis, uint64_t *local_size)
 {
-    struct splitter s = { lowering->ir };
-    uint64_t all_variables = lowering->layout.local_size;
-    if (!all_variables || !find_arrays(&s, lowering))
+    const struct item *item = analysis->item;
+    struct splitter s = { item->ir };
+    uint64_t all_variables = *local_size;
+    if (!all_variables || !find_arrays(&s, item))
         return false;
     FOR_EACH(struct array *, array, s.arrays)
         if (is_worth_splitting(analysis, array))
-            split(lowering, array, all_variables);
-    return lowering->layout.local_size > all_variables;
+            split(item->ir, array, all_variables, local_size);
+    return *local_size > all_variables;
 }

@@ -3,7 +3,9 @@
  * same index in each lane is then one contiguous access.
  * Takes:  the optimized item function and its tile.
  * Leaves: no alloca. */
-#include "compiler/lower/item.h"
+#include "compiler/transform/transform.h"
+
+#include <sys/param.h>
 
 struct variable {
     const struct ir *ir;
@@ -13,11 +15,11 @@ struct variable {
     struct map offsets;    /* a pointer -> its offset in the variable, as an i32 */
 };
 
-uint64_t reserve_private(struct lowering *lowering, uint64_t size, unsigned alignment)
+uint64_t reserve_private(struct frame *frame, uint64_t size, unsigned alignment)
 {
-    uint64_t offset = (lowering->layout.item_size + alignment - 1) / alignment * alignment;
-    lowering->layout.item_size = offset + size;
-    return offset * tile_columns(lowering->tile);
+    uint64_t offset = roundup(frame->item_size, alignment);
+    frame->item_size = offset + size;
+    return offset * frame->columns;
 }
 
 static bool note_access(struct variable *v, Value inst, Value pointer)
@@ -100,11 +102,11 @@ static Value offset_of(struct variable *v, Value pointer)
     return offset;
 }
 
-static void interleave(struct lowering *lowering, struct variable *v, uint64_t size)
+static void interleave(const struct item *item, struct frame *frame, struct variable *v, uint64_t size)
 {
     const struct ir *ir = v->ir;
     int64_t element = v->element_size;
-    uint64_t start = reserve_private(lowering, (size + element - 1) / element * element, element);
+    uint64_t start = reserve_private(frame, roundup(size, element), element);
     FOR_EACH(Value, access, v->accesses) {
         Value offset = offset_of(v, ir_address(access)), within = ir_i32(ir, 0);
         ir_before(ir, access);
@@ -113,9 +115,9 @@ static void interleave(struct lowering *lowering, struct variable *v, uint64_t s
             within = ir_and(ir, offset, ir_i32(ir, element - 1));
             offset = ir_and(ir, offset, ir_i32(ir, -element));
         }
-        Value row = ir_add(ir, ir_mul(ir, offset, ir_i32(ir, tile_columns(lowering->tile))), within);
-        Value column = LLVMBuildNSWMul(ir->b, LLVMGetParam(lowering->item, ITEM_LANE), ir_i32(ir, element), "");
-        Value base = ir_advance(ir, LLVMGetParam(lowering->item, ITEM_FRAME), start);
+        Value row = ir_add(ir, ir_mul(ir, offset, ir_i32(ir, frame->columns)), within);
+        Value column = LLVMBuildNSWMul(ir->b, LLVMGetParam(item->function, ITEM_LANE), ir_i32(ir, element), "");
+        Value base = ir_advance(ir, LLVMGetParam(item->function, ITEM_FRAME), start);
         Value address = ir_offset(ir, base, ir_sext(ir, LLVMBuildNSWAdd(ir->b, row, column, ""), ir->i64));
         LLVMSetOperand(access, ir_opcode(access) == LLVMStore, address);
         LLVMSetAlignment(access, access_size);
@@ -129,40 +131,46 @@ static void interleave(struct lowering *lowering, struct variable *v, uint64_t s
     ir_replace(v->alloca, LLVMGetPoison(LLVMTypeOf(v->alloca)));
 }
 
-static void place_side_by_side(struct lowering *lowering, Value alloca, uint64_t size)
+static void place_side_by_side(const struct item *item, struct frame *frame, Value alloca, uint64_t size)
 {
-    const struct ir *ir = lowering->ir;
+    const struct ir *ir = item->ir;
     unsigned alignment = LLVMGetAlignment(alloca);
-    size = (size + alignment - 1) / alignment * alignment;
-    uint64_t start = reserve_private(lowering, size, alignment);
+    size = roundup(size, alignment);
+    uint64_t start = reserve_private(frame, size + slack_for(alignment), MIN(alignment, ABI_ALIGNMENT));
     struct list users = ir_users(ir, alloca);
     FOR_EACH(Value, user, users)
         if (ir_calls(user, "llvm.lifetime."))
             LLVMInstructionEraseFromParent(user);
 
     ir_before(ir, alloca);
-    Value lane = ir_zext(ir, LLVMGetParam(lowering->item, ITEM_LANE), ir->i64);
-    Value base = ir_advance(ir, LLVMGetParam(lowering->item, ITEM_FRAME), start);
+    Value lane = ir_zext(ir, LLVMGetParam(item->function, ITEM_LANE), ir->i64);
+    Value base = align_in_arena(ir, ir_advance(ir, LLVMGetParam(item->function, ITEM_FRAME), start), alignment);
     ir_replace(alloca, ir_offset(ir, base, ir_mul(ir, lane, ir_i64(ir, size))));
-    lowering->private_escapes = true;
 }
 
-void place_private_memory(struct lowering *lowering)
+struct frame place_private_memory(const struct item *item, struct tile tile)
 {
-    const struct ir *ir = lowering->ir;
+    const struct ir *ir = item->ir;
+    struct frame frame = { tile_columns(tile) };
+    bool may_escape = false;
     struct list allocas = { 0 };
-    FOR_ALL_INSTS(inst, lowering->item)
+    FOR_ALL_INSTS(inst, item->function)
         if (ir_opcode(inst) == LLVMAlloca)
             list_add(ir->arena, &allocas, inst);
 
     FOR_EACH(Value, alloca, allocas) {
         struct variable v = { ir, alloca };
         uint64_t size = alloca_size(ir, alloca);
-        if (lowering->tile.lanes > 1 && find_all_accesses(&v))
-            interleave(lowering, &v, size);
+        bool is_interleaved = tile.lanes > 1 && find_all_accesses(&v);
+        if (is_interleaved)
+            interleave(item, &frame, &v, size);
         else
-            place_side_by_side(lowering, alloca, size);
+            place_side_by_side(item, &frame, alloca, size);
+        may_escape |= !is_interleaved;
     }
-    if (allocas.count && !lowering->layout.is_draft)
-        run_llvm_on(lowering, lowering->item, "adce,early-cse,instcombine<no-verify-fixpoint>");
+    if (!may_escape)
+        describe_pointer(ir, item->function, ITEM_FRAME, 0);
+    if (allocas.count && tile.lanes > 1)
+        ir_optimize(ir, item->function, "adce,early-cse," COMBINE);
+    return frame;
 }

@@ -171,9 +171,10 @@ void copy_region(struct cutter *c, const struct start *start)
     const struct ir *ir = c->ir;
     struct node **nodes = c->analysis.cfg.nodes;
     struct copier p = { c, ir, start->region, nodes_of(c, start) };
-    Value function = p.region->function = define_item_function(c->lowering, "region", ir->none, NULL, 0);
+    Value function = p.region->function = define_like(ir, c->item->function, "region", ir->none, NULL, 0);
+    describe_pointer(ir, function, ITEM_KEPT, c->regions.kept_size);
     FOR(i, ITEM_PARAMS)
-        map_put(ir->arena, &p.copies, LLVMGetParam(c->lowering->item, i), LLVMGetParam(function, i));
+        map_put(ir->arena, &p.copies, LLVMGetParam(c->item->function, i), LLVMGetParam(function, i));
     FOR(i, p.nodes.count)
         map_put(ir->arena, &p.copies, LLVMBasicBlockAsValue(nodes[p.nodes.items[i]]->block),
                 LLVMBasicBlockAsValue(LLVMAppendBasicBlockInContext(ir->context, function, "")));
@@ -183,5 +184,6 @@ void copy_region(struct cutter *c, const struct start *start)
         copy_block(&p, nodes[p.nodes.items[i]]);
     FOR(i, p.nodes.count)
         fill_phis(&p, nodes[p.nodes.items[i]]);
-    run_llvm_on(c->lowering, function, "sroa,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg");
+    ir_optimize(ir, function, "sroa,early-cse," COMBINE ",adce,simplifycfg");
+    make_loops_canonical(ir, function);
 }

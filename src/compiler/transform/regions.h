@@ -1,6 +1,6 @@
 /* What barriers.c, which decides where regions start and what crosses between them, hands to regions.c. */
 #pragma once
-#include "compiler/analysis/analysis.h"
+#include "compiler/transform/transform.h"
 
 enum home { RECOMPUTED = 1, GROUP, FRAME };
 
@@ -19,8 +19,10 @@ struct start {
 };
 
 struct cutter {
-    struct lowering *lowering;
+    const struct item *item;
     const struct ir *ir;
+    struct tile tile;
+    struct regions regions;
     struct analysis analysis;
     struct list starts;   /* struct start */
     struct map start_of;  /* its block -> struct start */

@@ -2,7 +2,7 @@
  * element's is faster than a gather or a scatter.
  * Takes:  the item function, with its private variables still allocas, and its shapes.
  * Leaves: constant indices for such accesses; an array that has no others becomes registers. */
-#include "compiler/plan/survey.h"
+#include "compiler/transform/transform.h"
 
 enum { LARGEST_ARRAY = 40, MOST_COMPARISONS = 512 }; /* in bytes, since narrow elements have no gathers at all */
 
@@ -44,21 +44,28 @@ static void compare_with_each(const struct ir *ir, Value access)
     LLVMInstructionEraseFromParent(access);
 }
 
-bool select_from_short_arrays(struct lowering *lowering, const struct analysis *analysis)
+bool select_from_short_arrays(const struct analysis *analysis)
 {
-    const struct ir *ir = lowering->ir;
+    const struct item *item = analysis->item;
+    const struct ir *ir = item->ir;
     struct list accesses = { 0 };
     unsigned comparisons = 0;
-    FOR_ALL_INSTS(inst, lowering->item)
+    FOR_ALL_INSTS(inst, item->function)
         if (gathers_from_short_array(analysis, inst)) {
             list_add(ir->arena, &accesses, inst);
             comparisons += elements_in_reach(ir, inst);
         }
     if (!comparisons || comparisons > MOST_COMPARISONS)
         return false;
+    FOR_EACH(Value, access, accesses) { /* registers must not start undefined */
+        Value array = ir_root(ir, ir_address(access));
+        ir_before(ir, ir_after_allocas(item->function));
+        LLVMBuildMemSet(ir->b, array, ir_const(ir->i8, 0), ir_i64(ir, (int64_t)alloca_size(ir, array)),
+                        LLVMGetAlignment(array));
+    }
     FOR_EACH(Value, access, accesses)
         compare_with_each(ir, access);
-    run_llvm_on(lowering, lowering->item, "instcombine<no-verify-fixpoint>,sroa<preserve-cfg>,early-cse,adce");
-    make_loops_canonical(lowering, lowering->item);
+    ir_optimize(item->ir, item->function, "instcombine<no-verify-fixpoint>,sroa<preserve-cfg>,early-cse,adce");
+    expand_for_lanes(item);
     return true;
 }

@@ -2,7 +2,7 @@
  * device may give each thread a tally of its own, and add that to the buffer later.
  * Takes:  the optimized item function.
  * Leaves: such additions on the box's tallies, which are local memory, wherever those are large enough. */
-#include "compiler/lower/item.h"
+#include "compiler/transform/transform.h"
 
 struct counters {
     Value buffer;
@@ -24,12 +24,12 @@ static bool note_addition(const struct ir *ir, struct counters *counters, Value 
     return true;
 }
 
-static bool is_only_added_to(const struct lowering *lowering, unsigned arg, struct counters *counters)
+static bool is_only_added_to(const struct item *item, unsigned arg, struct counters *counters)
 {
-    const struct ir *ir = lowering->ir;
+    const struct ir *ir = item->ir;
     struct list pointers = { 0 };
-    FOR_ALL_INSTS(inst, lowering->item)
-        if (loaded_argument(lowering, inst) == (int)arg)
+    FOR_ALL_INSTS(inst, item->function)
+        if (loaded_argument(item, inst) == (int)arg)
             list_add(ir->arena, &pointers, inst);
     if (pointers.count != 1)
         return false;
@@ -79,23 +79,22 @@ static bool has_atomic_operations(Value function)
     return false;
 }
 
-void use_tallies(struct lowering *lowering)
+void use_tallies(const struct item *item, struct code_layout *layout)
 {
-    const struct ir *ir = lowering->ir;
-    struct code_layout *layout = &lowering->layout;
-    if (!lowering->recipe->disjoint || !has_atomic_operations(lowering->item))
+    const struct ir *ir = item->ir;
+    if (!item->recipe->disjoint || !has_atomic_operations(item->function))
         return;
-    for (unsigned arg = 0; arg < lowering->kernel->arg_count && layout->tally_count < MAX_TALLIES; arg++) {
+    for (unsigned arg = 0; arg < item->kernel->arg_count && layout->tally_count < MAX_TALLIES; arg++) {
         struct counters counters = { 0 };
-        if (lowering->kernel->args[arg].kind != ARG_GLOBAL || !is_only_added_to(lowering, arg, &counters))
+        if (item->kernel->args[arg].kind != ARG_GLOBAL || !is_only_added_to(item, arg, &counters))
             continue;
         size_t tally = offsetof(struct box, tallies) + layout->tally_count * sizeof(struct tally);
         layout->tallied[layout->tally_count++] = (struct tallied){ arg, counters.word_size };
-        ir_before(ir, ir_after_allocas(lowering->item));
-        Value box = LLVMGetParam(lowering->item, ITEM_BOX);
-        Value sums = box_field(lowering, box, LLVMPointerTypeInContext(ir->context, SPACE_LOCAL),
+        ir_before(ir, ir_after_allocas(item->function));
+        Value box = LLVMGetParam(item->function, ITEM_BOX);
+        Value sums = box_field(item, box, LLVMPointerTypeInContext(ir->context, SPACE_LOCAL),
                                tally + offsetof(struct tally, sums));
-        Value size = box_field(lowering, box, ir->i64, tally + offsetof(struct tally, size));
+        Value size = box_field(item, box, ir->i64, tally + offsetof(struct tally, size));
         FOR_EACH(Value, addition, counters.additions)
             add_to_tally(ir, addition, counters.buffer, sums, size);
     }

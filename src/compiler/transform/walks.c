@@ -1,11 +1,12 @@
 /* Where each work-item walks along its own row of an array, a vector gathers one element from each row in every
  * pass. Unrolled, the loop reads a run from each row instead, which coalesce.c makes one load. */
-#include "compiler/plan/survey.h"
+#include "compiler/transform/transform.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { RUN_BYTES = 16, MOST_UNROLLED = 400 /* instructions */ };
+enum { ALONG_ROWS = 128, RUN_BYTES = 16, MOST_UNROLLED = 400 /* instructions */ };
 
 static void ask_to_unroll(const struct ir *ir, const struct loop *loop, unsigned count)
 {
@@ -46,7 +47,7 @@ static unsigned passes_for_a_run(const struct analysis *a, const struct loop *lo
     return passes;
 }
 
-void unroll_walks(struct lowering *lowering, const struct analysis *a)
+bool unroll_walks(const struct analysis *a)
 {
     bool has_walks = false;
     FOR(i, a->cfg.count - 1) {
@@ -57,9 +58,32 @@ void unroll_walks(struct lowering *lowering, const struct analysis *a)
         has_walks |= passes > 1;
     }
     if (!has_walks)
-        return;
-    run_llvm_on(
-        lowering, lowering->item,
+        return false;
+    ir_optimize(
+        a->ir, a->function,
         "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>,instcombine<no-verify-fixpoint>,simplifycfg");
-    expand_for_lanes(lowering); /* the unroller leaves hints */
+    expand_for_lanes(a->item); /* the unroller leaves hints */
+    return true;
+}
+
+static const struct loop *loop_with_barrier(const struct analysis *a, Value inst, struct list barriers)
+{
+    for (const struct loop *loop = cfg_node_of(&a->cfg, inst)->loop; loop; loop = loop->parent)
+        FOR_EACH(Value, barrier, barriers)
+            if (loop_contains(loop, cfg_node_of(&a->cfg, barrier)))
+                return loop;
+    return NULL;
+}
+
+void note_steps_across_barriers(const struct analysis *a)
+{
+    struct list barriers = ir_calls_of(a->ir, BARRIER_NAME);
+    FOR_ALL_INSTS(inst, a->function) {
+        if (ir_opcode(inst) != LLVMLoad || !(a->item->recipe->streamed & argument_bit(a->item, inst)))
+            continue;
+        const struct loop *loop = loop_with_barrier(a, inst, barriers);
+        int64_t step = loop ? growth_per_pass(a, loop, ir_address(inst)) : 0;
+        if (step > 0 && step < INT32_MAX)
+            ir_mark_with(a->ir, inst, AHEAD_METADATA, ir_i64(a->ir, roundup(ALONG_ROWS, step)));
+    }
 }

@@ -1,7 +1,7 @@
 /* Rewrites what has no form for vectors of work-items, and LLVM's scalarizer would leave alone.
  * Takes:  the optimized item function.
  * Leaves: no block copies or fills, no casts between a short vector and a scalar, no vector reductions and no hints. */
-#include "compiler/lower/item.h"
+#include "compiler/transform/transform.h"
 
 #include <string.h>
 
@@ -46,7 +46,8 @@ static bool expand_block_move(const struct ir *ir, Value call)
 {
     bool fills = ir_calls(call, "llvm.memset");
     int64_t length;
-    if ((!fills && !ir_calls(call, "llvm.memcpy")) || !ir_constant(ir_operand(call, 2), &length))
+    if ((!fills && !ir_calls(call, "llvm.memcpy")) || fills_unset_variable(call) ||
+        !ir_constant(ir_operand(call, 2), &length))
         return false;
     uint64_t sizes = length | 4 | pointer_alignment(call, 0) | (fills ? 0 : pointer_alignment(call, 1));
     unsigned size = sizes & -sizes;
@@ -117,6 +118,14 @@ static Value expand_reduction(const struct ir *ir, Value call)
     return NULL;
 }
 
+/* The scalarizer compares a subscript with each component's number, which must fit its type. */
+static void widen_subscript(const struct ir *ir, Value inst)
+{
+    unsigned last = ir_operand_count(inst) - 1;
+    if (ir_bits(LLVMTypeOf(ir_operand(inst, last))) < 32)
+        LLVMSetOperand(inst, last, ir_zext(ir, ir_operand(inst, last), ir->i32));
+}
+
 static bool is_hint(Value inst)
 {
     return ir_calls(inst, "llvm.lifetime.") || ir_calls(inst, "llvm.assume") || ir_calls(inst, "llvm.prefetch") ||
@@ -130,6 +139,8 @@ static Value expand(const struct ir *ir, Value inst, void *context)
         LLVMInstructionEraseFromParent(inst);
         return NULL;
     }
+    if (LLVMIsAExtractElementInst(inst) || LLVMIsAInsertElementInst(inst))
+        widen_subscript(ir, inst);
     if (ir_opcode(inst) != LLVMBitCast)
         return expand_reduction(ir, inst);
     Value source = ir_operand(inst, 0);
@@ -139,7 +150,7 @@ static Value expand(const struct ir *ir, Value inst, void *context)
     return (from_vector ? pack_vector : unpack_scalar)(ir, source, LLVMTypeOf(inst));
 }
 
-void expand_for_lanes(struct lowering *lowering)
+void expand_for_lanes(const struct item *item)
 {
-    ir_rewrite(lowering->ir, lowering->item, expand, NULL);
+    ir_rewrite(item->ir, item->function, expand, NULL);
 }

@@ -1,8 +1,8 @@
-/* For `v[i].x`, Clang reads the whole vector, and to assign it writes the whole vector back. Checks would then see
- * races on the other components, and reads of those that nothing wrote.
+/* For `v[i].x`, Clang reads the whole vector, and to assign it writes the whole vector back. Lanes would then undo
+ * each other's stores, and checks would see reads of components that nothing wrote.
  * Takes:  a function as Clang made it.
- * Leaves: an access for each component that the source names. */
-#include "compiler/check/checking.h"
+ * Leaves: an access for each component that the source assigns or, with `loads_too`, reads. */
+#include "compiler/lower/lower.h"
 
 static bool is_shared_vector(Value access)
 {
@@ -25,14 +25,24 @@ static Value access_component(const struct ir *ir, Value load, Value index, Valu
     unsigned alignment = LLVMGetAlignment(load);
     if (!LLVMIsNull(index) && alignment > ir_size(ir, type))
         alignment = ir_size(ir, type);
-    return value ? ir_store(ir, value, address, alignment) : ir_load(ir, type, address, alignment);
+    Value access = value ? ir_store(ir, value, address, alignment) : ir_load(ir, type, address, alignment);
+    LLVMSetVolatile(access, LLVMGetVolatile(load));
+    return access;
+}
+
+static bool follows_without_effect(Value first, Value last)
+{
+    for (Value inst = LLVMGetNextInstruction(first); inst != last; inst = LLVMGetNextInstruction(inst))
+        if (!inst || ir_has_effect(inst))
+            return false;
+    return true;
 }
 
 static bool narrow_assignment(const struct ir *ir, Value load, Value edit)
 {
     Value store = only_user(edit);
     if (!store || ir_opcode(store) != LLVMStore || ir_address(store) != ir_address(load) ||
-        LLVMTypeOf(edit) != LLVMTypeOf(load))
+        LLVMTypeOf(edit) != LLVMTypeOf(load) || !follows_without_effect(load, store))
         return false;
     ir_before(ir, store);
     if (ir_opcode(edit) == LLVMInsertElement)
@@ -57,9 +67,9 @@ static Value load_picked(const struct ir *ir, Value load, Value shuffle, bool ke
     return vector;
 }
 
-static void narrow(const struct ir *ir, Value load, Value user)
+static void narrow(const struct ir *ir, Value load, Value user, bool loads_too)
 {
-    if (ir_opcode(user) == LLVMExtractElement) {
+    if (ir_opcode(user) == LLVMExtractElement && loads_too) {
         ir_before(ir, LLVMIsConstant(ir_operand(user, 1)) ? load : user);
         ir_replace(user, access_component(ir, load, ir_operand(user, 1), NULL));
         LLVMInstructionEraseFromParent(load);
@@ -69,11 +79,12 @@ static void narrow(const struct ir *ir, Value load, Value user)
     } else if (ir_opcode(user) == LLVMShuffleVector) {
         bool is_assignment = narrow_assignment(ir, load, user);
         ir_before(ir, load);
-        ir_replace(load, load_picked(ir, load, user, is_assignment));
+        if (is_assignment || loads_too)
+            ir_replace(load, load_picked(ir, load, user, is_assignment));
     }
 }
 
-void narrow_to_components(const struct ir *ir, Value function)
+void narrow_to_components(const struct ir *ir, Value function, bool loads_too)
 {
     struct list loads = { 0 };
     FOR_ALL_INSTS(inst, function)
@@ -83,6 +94,6 @@ void narrow_to_components(const struct ir *ir, Value function)
         if (!LLVMGetFirstUse(load)) /* all components are assigned */
             LLVMInstructionEraseFromParent(load);
         else if (only_user(load) && ir_operand(only_user(load), 0) == load)
-            narrow(ir, load, only_user(load));
+            narrow(ir, load, only_user(load), loads_too);
     }
 }

@@ -1,0 +1,11 @@
+/* What is done to vector code before LLVM's back end gets it. Each file's header says what its pass takes and leaves;
+ * driver/pipeline.c has their order. */
+#pragma once
+#include "compiler/lower/item.h"
+
+void avoid_locks(const struct ir *ir, Value function);
+void clean_up(const struct ir *ir, Value function, bool is_hot);
+void fuse_logic(const struct ir *ir, const struct target *target, Value function);
+void shorten_sums(const struct ir *ir, Value function);
+void widen_masks(const struct ir *ir, Value function);
+void lower_sleef_calls(const struct ir *ir, const struct target *target);

@@ -1,0 +1,29 @@
+/* From a program's portable IR to the item function, with its meaning fixed. Each file's header says what its pass
+ * takes and leaves; driver/pipeline.c has their order. */
+#pragma once
+#include "compiler/lower/item.h"
+
+void isolate_kernel(const struct ir *ir, const char *name);
+void lower_printf(const struct ir *ir);
+void use_fast_math(const struct ir *ir);
+void fold_space_casts(const struct ir *ir);
+void narrow_to_components(const struct ir *ir, Value function, bool loads_too);
+void retarget(const struct ir *ir, const struct target *target);
+void fix_meaning(const struct ir *ir, const struct target *target);
+void separate_objects(const struct item *item);
+
+/* Returns the local memory that the kernel's variables take. */
+uint64_t resolve_primitives(const struct item *item);
+
+/* `as_written` leaves variables in memory, for checks and debuggers to see. */
+void prepare_functions(const struct ir *ir, bool as_written);
+
+/* unset.c. The last returns whether that left constants to fold. */
+void fill_variables(const struct ir *ir, Value function);
+bool fills_unset_variable(Value inst);
+bool settle_unset_variables(const struct ir *ir);
+
+/* debugging.c. The first returns NULL if the program does not describe its source, which the others then accept. */
+struct debugging *prepare_debugging(const struct ir *ir, const char *kernel, bool lines_only);
+void gather_variables(struct debugging *debugging, const struct item *item);
+void describe_variables(const struct debugging *debugging, const struct ir *ir);

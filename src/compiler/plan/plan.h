@@ -1,0 +1,34 @@
+/* The choices of one compilation. The cost model makes those that the recipe leaves open, a few at a time, since the
+ * item function changes by what has been chosen so far. Nothing here writes IR. */
+#pragma once
+#include "compiler/analysis/analysis.h"
+
+enum form {
+    DRAFT,       /* one work-item at a time, unoptimized */
+    ONE_BY_ONE,  /* one work-item at a time */
+    OWN_VECTORS, /* the same, since its own vector types fill the registers */
+    IN_LANES,
+};
+
+struct plan {
+    enum form form;
+    const char *scalar_because; /* unless it is IN_LANES */
+    struct tile tile;
+    unsigned band_rows; /* if not zero, tiles run down each column of a band this tall before the next column */
+    uint32_t streamed;  /* bit i: stores to argument i go around the cache */
+    bool is_final;      /* tuning would cost much and gain little */
+    struct proposals proposals;
+};
+
+/* In this order. The first sees the kernel's own vector types whole. All take the form that cfg.h asks for. */
+struct plan choose_form(const struct item *item, bool is_debugged);
+struct plan choose_lanes(const struct item *item, struct plan plan);
+struct plan choose_tile(const struct item *item, struct plan plan);
+
+static inline struct plan scalar_plan(enum form form, const char *because)
+{
+    return (struct plan){ form, because, .tile = { 1, 1, 1 } };
+}
+
+/* As the cost model sees the item function: one vector, and two rows if there are any. */
+struct analysis analyse_for_choice(const struct item *item, struct tile tile);

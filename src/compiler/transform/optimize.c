@@ -1,0 +1,58 @@
+/* LLVM's share of the work before the vectorizer. */
+#include "compiler/transform/transform.h"
+
+/* Without loops, a small launch cannot take long. Unoptimized code keeps its values on the stack, so it must be short.
+ */
+bool suits_a_draft(const struct item *item)
+{
+    enum { LONGEST_DRAFT = 8000 };
+    if (!item->recipe->is_small || item->uses_sub_groups)
+        return false;
+    ir_optimize(item->ir, item->function, "early-cse,simplifycfg");
+    make_loops_canonical(item->ir, item->function);
+    struct cfg cfg = cfg_build(item->ir, item->function);
+    unsigned size = 0;
+    FOR(i, cfg.count - 1) {
+        if (cfg.nodes[i]->loop)
+            return false;
+        FOR_INSTS(inst, cfg.nodes[i]->block)
+            size++;
+    }
+    return size <= LONGEST_DRAFT;
+}
+
+void simplify_item(const struct item *item)
+{
+    ir_optimize(item->ir, item->function,
+                item->recipe->tuned ? "early-cse,simplifycfg," COMBINE ",sccp,simplifycfg,"
+                                      "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE
+                                      ",loop(indvars,loop-deletion,loop-unroll-full),sroa,early-cse<memssa>"
+                                    : "early-cse,simplifycfg," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm)");
+    make_loops_canonical(item->ir, item->function);
+}
+
+void split_short_vectors(const struct item *item)
+{
+    expand_for_lanes(item);
+    ir_optimize(item->ir, item->function, "scalarizer<load-store>,sroa");
+    expand_for_lanes(item); /* the scalarizer splits a cast between vectors into casts of scalars */
+}
+
+void optimize_item(const struct item *item)
+{
+    ir_optimize(item->ir, item->function,
+                item->recipe->tuned ? "correlated-propagation," COMBINE ",gvn<no-pre;no-load-pre>,"
+                                      "simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE ",simplifycfg"
+                                    : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
+    if (settle_unset_variables(item->ir))
+        ir_optimize(item->ir, item->function, "instsimplify");
+}
+
+/* A work-item's own loops and components may fill vectors. */
+void vectorize_within_item(const struct item *item, bool loops_too)
+{
+    if (loops_too)
+        ir_optimize(item->ir, item->function, "loop-vectorize," COMBINE ",simplifycfg");
+    ir_optimize(item->ir, item->function, "slp-vectorizer," COMBINE);
+    make_loops_canonical(item->ir, item->function);
+}
