@@ -83,3 +83,11 @@ TEST(the_clock_advances_while_a_kernel_works)
     run(t, build_with(t, source, "-cl-std=CL3.0"), RANGE(1), OUT(times));
     EXPECT(times[0] < times[2]);
 }
+
+TEST(subscript_of_a_stored_component_stays_within_its_vector)
+{
+    cl_uint out[4 * 64] = { 0 };
+    run(t, build(t, "kernel void k(global uint4 *v) { uint i = get_global_id(0); v[i][4000 * i + i % 4] = i + 1; }"),
+        RANGE(64), INOUT(out));
+    EXPECT_EACH(out, 4 * 64, i % 4 == i / 4 % 4 ? i / 4 + 1 : 0);
+}

@@ -74,6 +74,9 @@ static void narrow(const struct ir *ir, Value load, Value user, bool loads_too)
         ir_replace(user, access_component(ir, load, ir_operand(user, 1), NULL));
         LLVMInstructionEraseFromParent(load);
     } else if (ir_opcode(user) == LLVMInsertElement) {
+        ir_before(ir, user);
+        if (!loads_too) /* checks must see the subscript as it is */
+            wrap_subscript(ir, user);
         if (narrow_assignment(ir, load, user))
             ir_replace(load, LLVMGetPoison(LLVMTypeOf(load)));
     } else if (ir_opcode(user) == LLVMShuffleVector) {

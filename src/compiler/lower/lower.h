@@ -10,6 +10,7 @@ void fold_space_casts(const struct ir *ir);
 void narrow_to_components(const struct ir *ir, Value function, bool loads_too);
 void retarget(const struct ir *ir, const struct target *target);
 void fix_meaning(const struct ir *ir, const struct target *target);
+void wrap_subscript(const struct ir *ir, Value inst); /* of an extractelement or an insertelement */
 void separate_objects(const struct item *item);
 
 /* Returns the local memory that the kernel's variables take. */

@@ -75,6 +75,11 @@ static void wrap_operand(const struct ir *ir, Value inst, unsigned index, unsign
                                            : ir_and(ir, operand, ir_const(type, count - 1)));
 }
 
+void wrap_subscript(const struct ir *ir, Value inst)
+{
+    wrap_operand(ir, inst, ir_operand_count(inst) - 1, ir_part_count(LLVMTypeOf(ir_operand(inst, 0))));
+}
+
 static bool has_flag(Value inst, LLVMFastMathFlags flag)
 {
     return LLVMIsAInstruction(inst) && LLVMCanValueUseFastMathFlags(inst) && LLVMGetFastMathFlags(inst) & flag;
@@ -177,18 +182,16 @@ static Value make_total(const struct ir *ir, Value inst, void *context)
     case LLVMSDiv:
     case LLVMUDiv:
     case LLVMSRem:
-    case LLVMURem:          return total_division(ir, inst);
+    case LLVMURem:           return total_division(ir, inst);
     case LLVMFPToSI:
-    case LLVMFPToUI:        return total_conversion(ir, inst);
-    case LLVMShuffleVector: return fill_unpicked(ir, inst);
+    case LLVMFPToUI:         return total_conversion(ir, inst);
+    case LLVMShuffleVector:  return fill_unpicked(ir, inst);
     case LLVMShl:
     case LLVMLShr:
-    case LLVMAShr:          wrap_operand(ir, inst, 1, element_bits(LLVMTypeOf(inst))); return NULL;
+    case LLVMAShr:           wrap_operand(ir, inst, 1, element_bits(LLVMTypeOf(inst))); return NULL;
     case LLVMExtractElement:
-    case LLVMInsertElement:
-        wrap_operand(ir, inst, ir_operand_count(inst) - 1, ir_part_count(LLVMTypeOf(ir_operand(inst, 0))));
-        return NULL;
-    default: return NULL;
+    case LLVMInsertElement:  wrap_subscript(ir, inst); return NULL;
+    default:                 return NULL;
     }
 }
 
