@@ -46,7 +46,8 @@ struct type one(enum scalar scalar)
 
 struct node *constant(struct type type, int64_t value)
 {
-    return NODE(CONSTANT, type, .value = is_real(type.scalar) ? from_real(value / 4.0) : wrap(type.scalar, value));
+    double real = type.scalar == FLOAT ? (float)value / 4 : (double)value / 4;
+    return NODE(CONSTANT, type, .value = is_real(type.scalar) ? from_real(real) : wrap(type.scalar, value));
 }
 
 struct node *variable(unsigned ref)

@@ -45,9 +45,15 @@ enum scalar any_integer(void);
 enum scalar any_scalar(void);
 struct node *expression(enum role role, struct type type, int depth);
 struct node *condition(enum role role, int depth);
+struct node *any_variable(enum role role);
 struct node *element(unsigned memory, struct node *index);
 struct node *any_index(unsigned memory, enum role role, int depth);
 struct node *own_index(unsigned memory);
+struct node *component(struct node *vector, enum role role);
+struct node *checksum(struct node *sum, struct node *value); /* `sum` may be NULL */
+
+/* loose.c */
+struct node *loose_statement(void);
 
 /* statements.c */
 struct node *grow_body(void);

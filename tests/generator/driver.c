@@ -17,6 +17,7 @@
     })
 
 enum { FENCE = 1 << 20, SLACK_BYTE = 0xa5 };
+enum { ROUNDS = 4 }; /* of each launch, which a driver that shuffles its variants runs differently each time */
 
 /* Exactly the elements that the launch touches, with one end against an inaccessible page. */
 struct fenced {
@@ -29,8 +30,9 @@ static cl_int status;
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
+static cl_program program;
 
-static cl_kernel build(const char *source, bool unoptimized)
+static void build(const char *source, bool unoptimized)
 {
     if (!context) {
         cl_platform_id platform;
@@ -39,26 +41,32 @@ static cl_kernel build(const char *source, bool unoptimized)
         context = MAKE(clCreateContext, NULL, 1, &device, NULL, NULL);
         queue = MAKE(clCreateCommandQueueWithProperties, context, device, NULL);
     }
-    cl_program program = MAKE(clCreateProgramWithSource, context, 1, &source, NULL);
+    if (program)
+        CL(clReleaseProgram(program));
+    program = MAKE(clCreateProgramWithSource, context, 1, &source, NULL);
     if (clBuildProgram(program, 1, &device, unoptimized ? "-cl-std=CL3.0 -w -cl-opt-disable" : "-cl-std=CL3.0 -w", NULL,
                        NULL)) {
         static char log[1 << 16];
         CL(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL));
         errx(REFUSED, "the build failed: %s", log);
     }
-    cl_kernel kernel = MAKE(clCreateKernel, program, "k");
-    CL(clReleaseProgram(program));
-    return kernel;
 }
 
-unsigned driver_sub_group_size(void)
+struct rules driver_rules(void)
 {
     size_t local = MAX_GROUP, size;
-    cl_kernel kernel = build("kernel void k(global uint *x) { *x = get_sub_group_size(); }", false);
+    float numbers[] = { 1 + 0x1p-13f, 1 - 0x1p-13f, -1 }; /* the product rounds to 1 */
+    build("kernel void k(global float *x) { x[0] = x[0] * x[1] + x[2], x[1] = get_sub_group_size(); }", false);
+    cl_kernel kernel = MAKE(clCreateKernel, program, "k");
+    cl_mem mem = MAKE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers);
     CL(clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof local, &local,
                                sizeof size, &size, NULL));
+    CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), &mem));
+    CL(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){ 1 }, NULL, 0, NULL, NULL));
+    CL(clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, sizeof numbers, numbers, 0, NULL, NULL));
+    CL(clReleaseMemObject(mem));
     CL(clReleaseKernel(kernel));
-    return size;
+    return (struct rules){ size, .contracts = numbers[0] != 0 };
 }
 
 static size_t round_up(size_t size, size_t unit)
@@ -114,7 +122,7 @@ static bool holds_expected(const struct fenced *b, const struct layout *layout, 
             struct address at = { m, f, e };
             uint64_t got = 0, want = to_bits(layout->field[f], memory_final(at));
             memcpy(&got, bytes_at(b, layout, at), size_of(layout->field[f]));
-            if (got != want) {
+            if (got != want && !(is_nan(layout->field[f], got) && is_nan(layout->field[f], want))) {
                 warnx("field %u of m%u[%u] is %#jx, not %#jx (it was %#jx)", f, m, e, (uintmax_t)got, (uintmax_t)want,
                       (uintmax_t)to_bits(layout->field[f], memory_initial(at)));
                 return false;
@@ -140,13 +148,12 @@ static bool check_and_release(const struct fenced *b, const struct layout *layou
     return right;
 }
 
-static bool try_launch(const struct program *p, const struct launch *launch, cl_kernel kernel)
+/* `seen` gets the loose results. */
+static bool run_launch(const struct program *p, const struct launch *launch, cl_kernel kernel, cl_uint seen[MAX_ITEMS])
 {
-    struct usage usage = find_usage(p);
+    struct usage usage = find_usage(p, p->body);
     struct fenced buffers[MAX_MEMORIES] = { 0 };
     cl_uint position = 0;
-    if (interpret(p, launch).kind != NO_FAULT)
-        errx(2, "the kernel is undefined");
     FOR(m, p->memory_count)
         if (usage.memory[m] && is_buffer(&p->memories[m])) {
             struct fenced *buffer = &buffers[launch->buffer_of[m]];
@@ -159,11 +166,16 @@ static bool try_launch(const struct program *p, const struct launch *launch, cl_
             enum scalar type = p->variables[v].type.scalar;
             CL(clSetKernelArg(kernel, position++, size_of(type), &(uint64_t){ to_bits(type, launch->arguments[v]) }));
         }
+    cl_mem loose = MAKE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, MAX_ITEMS * sizeof *seen, seen);
+    if (usage.observes)
+        CL(clSetKernelArg(kernel, position, sizeof(cl_mem), &loose));
     cl_event done;
     CL(clEnqueueNDRangeKernel(queue, kernel, launch->dimensions, launch->offset, launch->global,
                               p->uses_groups ? launch->local : NULL, 0, NULL, &done));
     CL(clWaitForEvents(1, &done));
     CL(clReleaseEvent(done));
+    CL(clEnqueueReadBuffer(queue, loose, CL_TRUE, 0, MAX_ITEMS * sizeof *seen, seen, 0, NULL, NULL));
+    CL(clReleaseMemObject(loose));
 
     bool right = true;
     FOR(m, p->memory_count)
@@ -172,18 +184,41 @@ static bool try_launch(const struct program *p, const struct launch *launch, cl_
     return right;
 }
 
-enum verdict try_on_driver(const struct program *p)
+static bool try_launch(const struct program *p, const struct launch *launch, cl_kernel kernel)
+{
+    cl_uint seen[ROUNDS][MAX_ITEMS] = { 0 };
+    if (interpret(p, launch).kind != NO_FAULT)
+        errx(2, "the kernel is undefined");
+    FOR(round, ROUNDS) {
+        if (!run_launch(p, launch, kernel, seen[round]))
+            return false;
+        FOR(i, MAX_ITEMS)
+            if (seen[round][i] != seen[0][i]) {
+                warnx("seen[%u] was %#x in one run, and %#x in another", i, seen[0][i], seen[round][i]);
+                return false;
+            }
+    }
+    return true;
+}
+
+void driver_build(const struct program *programs, unsigned count)
 {
     char *source;
     size_t length;
     FILE *text = open_memstream(&source, &length);
     if (!text)
         err(2, "open_memstream");
-    print_program(text, p);
+    print_programs(text, programs, count);
     fclose(text);
-    cl_kernel kernel = build(source, p->unoptimized);
+    build(source, programs->unoptimized);
     free(source);
+}
 
+enum verdict driver_try(const struct program *p)
+{
+    char name[32];
+    snprintf(name, sizeof name, "k%ju", (uintmax_t)p->number);
+    cl_kernel kernel = MAKE(clCreateKernel, program, name);
     bool right = true;
     for (unsigned i = 0; right && i < p->launch_count; i++)
         right = try_launch(p, &p->launches[i], kernel);

@@ -5,5 +5,6 @@
 enum verdict { RIGHT, WRONG, REFUSED = 3 };
 
 /* Says on stderr what went amiss. The driver may also crash, so these belong in a child process. */
-enum verdict try_on_driver(const struct program *p);
-unsigned driver_sub_group_size(void);
+struct rules driver_rules(void);
+void driver_build(const struct program *programs, unsigned count);
+enum verdict driver_try(const struct program *p); /* one of those last built */

@@ -17,13 +17,13 @@ static unsigned any_dimension(void)
 }
 
 /* A variable of that role, or a counter. There is always one. */
-static struct node *any_variable(enum role role)
+struct node *any_variable(enum role role)
 {
     for (;;) {
         /* The latest counters are those of the loops around us. */
         unsigned last = growing->variable_count - 1, ref = percent(25) ? last - below(2) : below(last + 1);
         enum role found = growing->variables[ref].role;
-        if (found == role || (found == COUNTER && ref > last - 2 && role != ARGUMENT))
+        if (found == role || (found == COUNTER && ref > last - 2 && role != ARGUMENT && role != UNKNOWN))
             return variable(ref);
     }
 }
@@ -65,7 +65,7 @@ static struct node *affine(enum scalar type, int depth)
     case 2: return binary(ONE_OF(ADD, ADD, SUB), x, u);
     case 3: return binary(SUB, u, x);
     case 4: return binary(ONE_OF(ADD, ADD, SUB), x, expression(AFFINE, one(type), depth - 1));
-    case 5: return binary(MUL, x, u);
+    case 5: return binary((type | 1) == UINT && percent(20) ? MUL24 : MUL, x, u);
     case 6: return with_constant(ONE_OF(MUL, MUL, SHL), x, between(1, 4));
     case 7: return binary(ADD, binary(MUL, cast(type, query(GLOBAL_ID, 1)), variable(PITCH)), x);
     case 8: return binary(ONE_OF(MIN, MAX), x, u);
@@ -84,13 +84,44 @@ static struct node *affine(enum scalar type, int depth)
     }
 }
 
+/* Comparisons make the narrowest subscripts of all. */
+static struct node *any_subscript(enum role role)
+{
+    role = role == UNIFORM ? UNIFORM : ONE_OF(UNIFORM, AFFINE, DATA);
+    struct node *x = expression(role, one(any_integer()), -1);
+    return percent(30) ? binary(LT, x, variable(SMALL)) : x;
+}
+
+struct node *component(struct node *vector, enum role role)
+{
+    if (vector->type.lanes == 1)
+        return vector;
+    return NODE(LANE, one(vector->type.scalar), .field = below(vector->type.lanes),
+                .kid = { vector, percent(35) ? any_subscript(role) : NULL });
+}
+
+struct node *checksum(struct node *sum, struct node *value)
+{
+    FOR(n, value->type.lanes) {
+        struct node *part =
+            value->type.lanes > 1 ? NODE(LANE, one(value->type.scalar), .field = n, .kid = { value }) : value;
+        if (is_real(part->type.scalar))
+            part = NODE(BITS, one(part->type.scalar == FLOAT ? UINT : ULONG), .kid = { part });
+        if (value->type.scalar == DOUBLE)
+            part = binary(XOR, part, with_constant(SHR, part, 32));
+        sum = sum ? binary(ADD, with_constant(MUL, sum, 33), part) : cast(UINT, part);
+    }
+    return sum;
+}
+
 struct node *element(unsigned memory, struct node *index)
 {
     const struct layout *layout = &growing->memories[memory].layout;
-    if (layout->form == VECTORS && percent(60))
-        return NODE(ELEMENT, { layout->field[0], layout->count }, .ref = memory, .kid = { index });
-    unsigned field = below(layout->count);
-    return NODE(ELEMENT, one(layout->field[field]), .ref = memory, .field = field, .kid = { index });
+    bool is_vector = layout->form == VECTORS;
+    unsigned lanes = !is_vector ? 1 : ONE_OF(1, 1, 2, layout->count, layout->count);
+    unsigned field = below(layout->count - lanes + 1);
+    struct node *subscript = is_vector && lanes == 1 && percent(35) ? any_subscript(DATA) : NULL;
+    return NODE(ELEMENT, { layout->field[field], lanes }, .ref = memory, .field = field, .kid = { index, subscript });
 }
 
 /* One of the elements that no other work-item has. */
@@ -141,10 +172,13 @@ static struct node *arithmetic(enum role role, struct type type, int depth)
     struct node *right = expression(role == DATA ? ONE_OF(DATA, DATA, AFFINE, UNIFORM) : role, type, depth - 1);
     if (percent(12))
         return NODE(SELECT, type, .kid = { condition(role, depth - 1), left, right });
+    if (is_real(type.scalar) && percent(35))
+        return NODE(FUSED, type, .op = percent(80) ? CONTRACTED : FMA,
+                    .kid = { left, right, expression(ONE_OF(role, UNIFORM), type, 0) });
     if (is_real(type.scalar))
-        return binary(ONE_OF(ADD, ADD, SUB, MUL), left, right);
+        return binary(ONE_OF(ADD, ADD, SUB, MUL, MUL, DIV), left, right);
     if (type.lanes > 1)
-        return binary(ONE_OF(ADD, SUB, MUL, AND, OR, XOR, SHL, SHR, MIN, MAX), left, right);
+        return binary(ONE_OF(ADD, SUB, MUL, DIV, REM, AND, OR, XOR, SHL, SHR, MIN, MAX), left, right);
     return binary(ONE_OF(ADD, ADD, ADD, ADD, SUB, SUB, MUL, MUL, XOR, XOR, XOR, DIV, REM, AND, OR, SHL, SHR, MIN, MAX),
                   left, right);
 }
@@ -165,9 +199,7 @@ struct node *expression(enum role role, struct type type, int depth)
     struct node *node = unfitted(role, type, depth);
     if (node->type.lanes == type.lanes)
         return cast(type.scalar, node);
-    if (node->type.lanes > 1)
-        node = NODE(LANE, one(node->type.scalar), .field = below(node->type.lanes), .kid = { node });
-    node = cast(type.scalar, node);
+    node = cast(type.scalar, component(node, role));
     if (type.lanes == 1)
         return node;
     struct node vector = { VECTOR, type, .kid = { node } };

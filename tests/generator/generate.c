@@ -1,7 +1,7 @@
 /* Chooses a kernel's variables, memories and launches, grows its body, and has it mended until it is defined. */
 #include "generator/build.h"
 
-enum { MAX_ITEMS = 800, MAX_REPAIRS = 150 };
+enum { MAX_REPAIRS = 150 };
 
 static void add_variable(struct type type, enum role role)
 {
@@ -21,7 +21,9 @@ static void choose_variables(void)
     add_variable(one(any_scalar()), ARGUMENT);
     add_variable(one(any_integer()), UNIFORM);
     add_variable(one(any_integer()), AFFINE);
-    for (unsigned n = between(1, 3); n > 0; n--)
+    add_variable(one(ONE_OF(FLOAT, FLOAT, FLOAT, DOUBLE)), UNKNOWN);
+    add_variable(one(any_integer()), UNKNOWN);
+    for (unsigned n = growing->rules.is_brief ? 1 : ONE_OF(1, 1, 2, 3); n > 0; n--)
         add_variable((struct type){ any_scalar(), percent(85) ? 1 : between(2, MAX_LANES) }, DATA);
 }
 
@@ -69,7 +71,7 @@ static void choose_memories(void)
         return;
     if (growing->uses_groups && percent(45))
         add_memory(LOCAL);
-    for (unsigned n = ONE_OF(0, 0, 0, 0, 1, 1, 2); n > 0; n--)
+    for (unsigned n = growing->rules.is_brief ? percent(25) : ONE_OF(0, 0, 0, 0, 1, 1, 2); n > 0; n--)
         add_memory(PRIVATE);
     if (percent(25)) {
         struct memory pointer = growing->memories[below(growing->memory_count)];
@@ -108,7 +110,9 @@ static void choose_arguments(struct launch *launch)
     launch->arguments[SMALL] = between(1, 8);
     for (unsigned v = FIXED_VARIABLES; v < growing->variable_count; v++) {
         enum scalar type = growing->variables[v].type.scalar;
-        int64_t value = percent(65) || is_real(type) ? (int64_t)below(40) - 4 : (int64_t)edge_value();
+        int64_t value = percent(20)   ? (int)ONE_OF(0, 0, -1)
+                        : percent(55) ? (int64_t)below(40) - 4
+                                      : (int64_t)edge_value();
         if (growing->variables[v].role == ARGUMENT)
             launch->arguments[v] = constant(one(type), value)->value;
     }
@@ -117,11 +121,11 @@ static void choose_arguments(struct launch *launch)
 static void choose_launches(void)
 {
     struct launch *first = growing->launches;
-    first->dimensions = ONE_OF(1, 1, 1, 2, 2, 3);
+    first->dimensions = growing->rules.is_brief && percent(50) ? 1 : ONE_OF(1, 1, 1, 2, 2, 3);
     if (percent(30))
         FOR(d, first->dimensions)
             first->offset[d] = percent(60) ? below(50) : edge_value() & UINT32_MAX;
-    growing->launch_count = ONE_OF(1, 1, 1, 2, 2, MAX_LAUNCHES);
+    growing->launch_count = percent(growing->rules.is_brief ? 98 : 90) ? 1 : between(2, MAX_LAUNCHES);
     FOR(i, growing->launch_count) {
         struct launch *launch = &growing->launches[i];
         *launch = *first;
@@ -143,15 +147,19 @@ static void choose_aliases(struct launch *launch)
     }
 }
 
-static bool try_to_generate(unsigned sub_group_size)
+static bool try_to_generate(uint64_t number, struct rules rules)
 {
     struct program *p = growing;
+    p->number = number;
+    p->rules = rules;
     p->is_lean = percent(45);
     p->uses_groups = percent(p->is_lean ? 50 : 80);
     p->uses_sub_groups = p->uses_groups && !p->is_lean && percent(15);
     p->requires_sub_group_size = p->uses_sub_groups && percent(30);
-    p->sub_group_size = p->requires_sub_group_size ? ONE_OF(4, 8, 16) : sub_group_size;
-    p->unoptimized = percent(4);
+    if (p->requires_sub_group_size)
+        p->rules.sub_group_size = ONE_OF(4, 8, 16);
+    p->unoptimized = mix(number / SEEDS_IN_A_SOURCE + 1) % 25 == 0;
+    p->function_count = percent(85) ? 0 : rules.is_brief ? 1 : ONE_OF(1, 1, 2, MAX_FUNCTIONS);
     choose_variables();
     choose_launches();
     choose_memories();
@@ -169,9 +177,10 @@ static bool try_to_generate(unsigned sub_group_size)
     return false;
 }
 
-void generate(struct program *p, uint64_t seed, unsigned sub_group_size)
+void generate(struct program *p, uint64_t number, struct rules rules)
 {
+    uint64_t seed = number;
     do
         start_growing(p, seed = mix(seed + 1));
-    while (!try_to_generate(sub_group_size));
+    while (!try_to_generate(number, rules));
 }

@@ -10,12 +10,16 @@ struct value {
     uint64_t lane[MAX_LANES];
 };
 
+struct frame {
+    struct value variables[MAX_VARIABLES];
+    struct address views[MAX_MEMORIES]; /* where each memory's name points */
+};
+
 struct item {
     unsigned index, step;
     uint64_t history; /* tells one pass over a barrier from another */
     size_t local_id[3];
-    struct value variables[MAX_VARIABLES];
-    struct address views[MAX_MEMORIES]; /* where each memory's name points */
+    struct frame *frame, frames[1 + MAX_FUNCTIONS];
 };
 
 static const struct program *program;
@@ -46,12 +50,12 @@ static size_t group_count(unsigned d)
 
 static unsigned sub_group_length(unsigned first)
 {
-    return group.size - first < program->sub_group_size ? group.size - first : program->sub_group_size;
+    return group.size - first < program->rules.sub_group_size ? group.size - first : program->rules.sub_group_size;
 }
 
 static uint64_t answer(const struct item *item, enum query query, unsigned d)
 {
-    unsigned lane = item->index % program->sub_group_size;
+    unsigned lane = item->index % program->rules.sub_group_size;
     switch (query) {
     case GLOBAL_ID:          return launch->offset[d] + group.id[d] * launch->local[d] + item->local_id[d];
     case GLOBAL_SIZE:        return launch->global[d];
@@ -60,7 +64,7 @@ static uint64_t answer(const struct item *item, enum query query, unsigned d)
     case LOCAL_SIZE:         return group.local_size[d];
     case GROUP_ID:           return group.id[d];
     case NUM_GROUPS:         return group_count(d);
-    case SUB_GROUP_ID:       return item->index / program->sub_group_size;
+    case SUB_GROUP_ID:       return item->index / program->rules.sub_group_size;
     case SUB_GROUP_LOCAL_ID: return lane;
     default:                 return sub_group_length(item->index - lane);
     }
@@ -78,13 +82,25 @@ static struct accessor accessor(const struct item *item)
     return (struct accessor){ group.index, item->index, group.epoch };
 }
 
+static unsigned field_of(struct item *item, struct node *node)
+{
+    if (!subscript_of(node))
+        return node->field;
+    unsigned count = components_of(program, node);
+    uint64_t field = scalar(item, subscript_of(node));
+    if (!program->rules.is_strict && (count != 3 || (int64_t)field >= 0)) /* else its type's width would matter */
+        field %= count;
+    check(field < count ? NO_FAULT : BAD_SUBSCRIPT, item, node);
+    return field;
+}
+
 static struct address locate(struct item *item, struct node *element)
 {
-    struct address at = item->views[element->ref];
+    struct address at = item->frame->views[element->ref];
     int64_t index = scalar(item, element->kid[0]);
     bool is_huge = index > MAX_ELEMENTS || index < (is_signed(element->kid[0]->type.scalar) ? -MAX_ELEMENTS : 0);
     check(is_huge ? OUT_OF_BOUNDS : NO_FAULT, item, element);
-    return (struct address){ at.memory, element->field, at.element + index };
+    return (struct address){ at.memory, field_of(item, element), at.element + index };
 }
 
 static struct address nth(struct address at, unsigned n)
@@ -112,6 +128,35 @@ static void store(struct item *item, struct node *element, unsigned count, unsig
         check(memory_write(nth(at, n), accessor(item), how, value.lane[n]), item, element);
 }
 
+/* Clang itself divides constants, and makes nothing certain of a bad divisor. */
+static bool may_be_constant(const struct node *node)
+{
+    switch (node->kind) {
+    case VARIABLE:
+    case QUERY:
+    case ELEMENT:  return false;
+    case CONVERT:
+    case SELECT:   return may_be_constant(node->kid[0]);
+    case BINARY:   return may_be_constant(node->kid[0]) && (node->op >= BOTH || may_be_constant(node->kid[1]));
+    default:       return true;
+    }
+}
+
+static struct value evaluate_fused(struct item *item, struct node *node)
+{
+    struct value a = evaluate(item, node->kid[0]), b = evaluate(item, node->kid[1]), c = evaluate(item, node->kid[2]);
+    bool is_fused = node->op == FMA || program->rules.contracts;
+    FOR(n, node->type.lanes)
+        a.lane[n] = multiply_add(node->type.scalar, is_fused, a.lane[n], b.lane[n], c.lane[n]);
+    return a;
+}
+
+static struct value evaluate_bits(struct item *item, struct node *operand)
+{
+    uint64_t bits = to_bits(operand->type.scalar, scalar(item, operand));
+    return (struct value){ { is_nan(operand->type.scalar, bits) ? 0 : bits } };
+}
+
 static struct value evaluate_binary(struct item *item, struct node *node)
 {
     struct value a = evaluate(item, node->kid[0]);
@@ -121,7 +166,8 @@ static struct value evaluate_binary(struct item *item, struct node *node)
         return (struct value){ { a.lane[0] || scalar(item, node->kid[1]) } };
     struct value b = evaluate(item, node->kid[1]);
     FOR(n, node->type.lanes)
-        if (!operate(node->op, node->kid[0]->type, a.lane[n], b.lane[n], &a.lane[n]))
+        if (!operate(node->op, node->kid[0]->type, a.lane[n], b.lane[n], &a.lane[n]) &&
+            (program->rules.is_strict || ((node->op == DIV || node->op == REM) && may_be_constant(node))))
             check(BAD_ARITHMETIC, item, node);
     return a;
 }
@@ -130,12 +176,13 @@ static struct value evaluate(struct item *item, struct node *node)
 {
     struct value value = { { node->value, node->value, node->value, node->value } };
     switch (node->kind) {
-    case VARIABLE: return item->variables[node->ref];
+    case VARIABLE: return item->frame->variables[node->ref];
     case QUERY:    return (struct value){ { answer(item, node->op, node->ref) } };
     case BINARY:   return evaluate_binary(item, node);
     case SELECT:   return evaluate(item, node->kid[scalar(item, node->kid[0]) ? 1 : 2]);
-    case BITS:     return (struct value){ { to_bits(node->kid[0]->type.scalar, scalar(item, node->kid[0])) } };
-    case LANE:     return (struct value){ { evaluate(item, node->kid[0]).lane[node->field] } };
+    case BITS:     return evaluate_bits(item, node->kid[0]);
+    case FUSED:    return evaluate_fused(item, node);
+    case LANE:     return (struct value){ { evaluate(item, node->kid[0]).lane[field_of(item, node)] } };
     case ELEMENT:  return load(item, node, node->type.lanes);
     case CONVERT:
         value = evaluate(item, node->kid[0]);
@@ -156,9 +203,9 @@ static void assign(struct item *item, struct node *place, struct value value)
     if (place->kind == ELEMENT)
         store(item, place, place->type.lanes, PLAIN_WRITE, value);
     else if (place->kind == LANE)
-        item->variables[place->kid[0]->ref].lane[place->field] = value.lane[0];
+        item->frame->variables[place->kid[0]->ref].lane[field_of(item, place)] = value.lane[0];
     else
-        item->variables[place->ref] = value;
+        item->frame->variables[place->ref] = value;
 }
 
 static void execute_atomic(struct item *item, struct node *node)
@@ -170,9 +217,27 @@ static void execute_atomic(struct item *item, struct node *node)
         assign(item, node->kid[2], old);
 }
 
+static void start_call(struct item *item, struct node *call)
+{
+    const struct function *function = &program->functions[call->ref];
+    struct frame *callee = item->frame + 1;
+    *callee = *item->frame;
+    FOR(i, COUNT(function->parameters))
+        callee->variables[function->parameters[i]] = evaluate(item, call->kid[2 + i]);
+    item->frame = callee;
+}
+
+static void end_call(struct item *item, struct node *call)
+{
+    const struct frame *callee = item->frame--;
+    assign(item, call->kid[0], callee->variables[program->functions[call->ref].result]);
+}
+
 static void execute(struct item *item, struct node *node)
 {
-    if (node->kind == ATOMIC) {
+    if (node->kind == CALL) {
+        start_call(item, node);
+    } else if (node->kind == ATOMIC) {
         execute_atomic(item, node);
     } else if (node->kind == COPY) {
         unsigned fields = program->memories[node->kid[0]->ref].layout.count;
@@ -180,7 +245,7 @@ static void execute(struct item *item, struct node *node)
     } else if (node->kind == POINT) {
         struct address at = locate(item, node->kid[0]);
         check(memory_reach(at.memory, at.element), item, node->kid[0]);
-        item->views[node->ref] = at;
+        item->frame->views[node->ref] = at;
     } else {
         assign(item, node->kid[0], evaluate(item, node->kid[1]));
     }
@@ -197,6 +262,8 @@ static void advance(struct item *item)
         bool jumps = step->action == JUMP;
         if (step->action == DO)
             execute(item, step->node);
+        else if (step->action == END_CALL)
+            end_call(item, step->node);
         else if (step->test)
             jumps = scalar(item, step->test) == step->case_value;
         if (jumps && step->repeats_meeting)
@@ -271,14 +338,15 @@ static void start_item(struct item *item, unsigned index)
 {
     item->index = index;
     item->step = item->history = 0;
+    item->frame = item->frames;
     FOR(d, 3) {
         item->local_id[d] = index % group.local_size[d];
         index /= group.local_size[d];
     }
     FOR(v, program->variable_count)
-        item->variables[v] = (struct value){ { launch->arguments[v] } };
+        item->frame->variables[v] = (struct value){ { launch->arguments[v] } };
     FOR(m, program->memory_count)
-        item->views[m] = (struct address){ launch->buffer_of[program->memories[m].target] };
+        item->frame->views[m] = (struct address){ launch->buffer_of[program->memories[m].target] };
 }
 
 static void run_group(size_t index)
@@ -298,7 +366,7 @@ static void run_group(size_t index)
         start_item(&group.items[i], i);
     for (;;) {
         bool ended = true;
-        for (unsigned first = 0; first < group.size; first += program->sub_group_size)
+        for (unsigned first = 0; first < group.size; first += program->rules.sub_group_size)
             ended &= advance_sub_group(&group.items[first], sub_group_length(first));
         if (ended)
             return;

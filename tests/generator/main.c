@@ -11,18 +11,20 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: random-kernels [--first SEED] [--count N] [--print] [--reduce] [--replay FILE.case]\n"
+    "usage: random-kernels [--first SEED] [--count N] [--strict] [--brief] [--print] [--reduce] [--replay FILE.case]\n"
+    "  --strict  keep to what OpenCL C defines: no signed overflow, no zero divisor, nothing out of range\n"
+    "  --brief   make kernels of a few statements, which take half the time\n"
     "  --print   show the kernels instead of running them\n"
     "  --reduce  shrink each kernel that fails, into SEED.cl and SEED.case\n"
     "  --replay  run a shrunk kernel again, in this process\n"
     "The exit status is 1 if any kernel failed.\n";
 
-enum { CPU_SECONDS = 20, WALL_SECONDS = 900, BATCH = 200 };
+enum { CPU_SECONDS = 20, WALL_SECONDS = 900, SOURCES_IN_A_PROCESS = 50 };
 
-static struct program program;
+static struct program programs[SEEDS_IN_A_SOURCE];
 static struct {
     uint64_t seed; /* being tried */
-    unsigned sub_group_size;
+    struct rules rules;
 } *shared;
 static uint64_t end_seed;
 static int failure; /* the wait status that reduction must keep */
@@ -40,32 +42,53 @@ static int in_child(int (*work)(void))
     return status;
 }
 
-static int try_in_time(void)
+static void restart_clocks(void)
 {
     setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = CPU_SECONDS }, NULL);
     alarm(WALL_SECONDS);
-    return try_on_driver(&program);
+}
+
+static int try_alone(void)
+{
+    restart_clocks();
+    driver_build(programs, 1);
+    return driver_try(programs);
 }
 
 static int try_quietly(void)
 {
-    return freopen("/dev/null", "w", stderr) ? try_in_time() : 2;
+    return freopen("/dev/null", "w", stderr) ? try_alone() : 2;
+}
+
+/* Makes the programs from the current seed to the last that shares its source, and counts them. */
+static unsigned generate_source(void)
+{
+    unsigned count = SEEDS_IN_A_SOURCE - shared->seed % SEEDS_IN_A_SOURCE;
+    if (count > end_seed - shared->seed)
+        count = end_seed - shared->seed;
+    FOR(i, count)
+        generate(&programs[i], shared->seed + i, shared->rules);
+    return count;
 }
 
 static int try_batch(void)
 {
-    for (int n = 0; n < BATCH && shared->seed < end_seed; n++, shared->seed++) {
-        generate(&program, shared->seed, shared->sub_group_size);
-        int verdict = try_in_time();
-        if (verdict != RIGHT)
-            return verdict;
+    for (unsigned n = 0, count; n < SOURCES_IN_A_PROCESS && (count = generate_source()); n++) {
+        restart_clocks();
+        driver_build(programs, count);
+        for (unsigned i = 0; i < count; i++, shared->seed++) {
+            restart_clocks();
+            enum verdict verdict = driver_try(&programs[i]);
+            if (verdict != RIGHT)
+                return verdict;
+        }
     }
     return RIGHT;
 }
 
 static int probe(void)
 {
-    shared->sub_group_size = driver_sub_group_size();
+    shared->rules = driver_rules();
     return 0;
 }
 
@@ -80,15 +103,15 @@ static void shrink(uintmax_t seed)
     char source_path[32], case_path[32];
     snprintf(source_path, sizeof source_path, "%ju.cl", seed);
     snprintf(case_path, sizeof case_path, "%ju.case", seed);
-    generate(&program, seed, shared->sub_group_size);
-    reduce(&program, fails_alike);
+    generate(programs, seed, shared->rules);
+    reduce(programs, fails_alike);
     FILE *source = fopen(source_path, "w");
-    if (!source || !save_program(&program, case_path))
+    if (!source || !save_program(programs, case_path))
         err(2, "cannot save seed %ju", seed);
-    print_program(source, &program);
+    print_programs(source, programs, 1);
     fclose(source);
-    print_program(stdout, &program);
-    in_child(try_in_time);
+    print_programs(stdout, programs, 1);
+    in_child(try_alone);
 }
 
 static const char *describe(int status)
@@ -116,11 +139,12 @@ static int try_seeds(bool reduces)
 
 static int replay(const char *path)
 {
-    if (!load_program(&program, path))
+    if (!load_program(programs, path))
         errx(2, "cannot load %s", path);
-    print_program(stdout, &program);
+    print_programs(stdout, programs, 1);
     fflush(stdout);
-    return try_on_driver(&program);
+    driver_build(programs, 1);
+    return driver_try(programs);
 }
 
 static uint64_t number(const char *text)
@@ -138,17 +162,21 @@ int main(int argc, char **argv)
         { "first", required_argument, .val = 'f' },
         { "count", required_argument, .val = 'c' },
         { "replay", required_argument, .val = 'R' },
+        { "strict", no_argument, .val = 's' },
+        { "brief", no_argument, .val = 'b' },
         { "print", no_argument, .val = 'p' },
         { "reduce", no_argument, .val = 'r' },
         { "help", no_argument, .val = 'h' },
         { 0 },
     };
     uint64_t first = 0, count = 1;
-    bool prints = false, reduces = false;
+    bool is_strict = false, is_brief = false, prints = false, reduces = false;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         switch (option) {
         case 'f': first = number(optarg); break;
         case 'c': count = number(optarg); break;
+        case 's': is_strict = true; break;
+        case 'b': is_brief = true; break;
         case 'p': prints = true; break;
         case 'r': reduces = true; break;
         case 'R': return replay(optarg);
@@ -160,13 +188,13 @@ int main(int argc, char **argv)
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED || in_child(probe) != 0)
         errx(2, "cannot start the driver");
+    shared->rules.is_strict = is_strict;
+    shared->rules.is_brief = is_brief;
     shared->seed = first;
     end_seed = first + count;
     if (!prints)
         return try_seeds(reduces);
-    for (uint64_t seed = first; seed < end_seed; seed++) {
-        generate(&program, seed, shared->sub_group_size);
-        print_program(stdout, &program);
-    }
+    for (unsigned made; (made = generate_source()); shared->seed += made)
+        print_programs(stdout, programs, made);
     return 0;
 }

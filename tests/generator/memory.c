@@ -38,8 +38,10 @@ uint64_t memory_initial(struct address at)
     const struct memory *memory = &program->memories[at.memory];
     enum scalar type = memory->layout.field[at.field];
     uint64_t noise = mix(mix(program->seed + at.memory) + at.element * MAX_LANES + at.field);
-    if (is_real(type))
-        return from_real((double)(int64_t)wrap(memory->small_values ? CHAR : SHORT, noise) / 8);
+    if (is_real(type)) { /* large ones have all their digits, so that it shows how a result was rounded */
+        double real = (double)(int64_t)wrap(memory->small_values ? CHAR : LONG, noise);
+        return from_real(memory->small_values ? real / 8 : type == FLOAT ? (float)real * 0x1p-52f : real * 0x1p-52);
+    }
     return wrap(type, memory->small_values ? noise % 37 : noise);
 }
 

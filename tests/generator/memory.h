@@ -5,6 +5,7 @@
 enum fault_kind {
     NO_FAULT,
     BAD_ARITHMETIC,
+    BAD_SUBSCRIPT,
     OUT_OF_BOUNDS,
     UNINITIALIZED,
     RACE_IN_GROUP,

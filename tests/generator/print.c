@@ -4,8 +4,8 @@
 static const char *const scalar_names[] = { "char", "uchar", "short", "ushort", "int",
                                             "uint", "long",  "ulong", "float",  "double" };
 static const char *const space_names[] = { "global ", "global const ", "constant ", "local ", "private ", "" };
-static const char *const operation_names[] = { "+",   "-",   "*", "/",  "%", "&",  "|",  "^",  "<<", ">>",
-                                               "min", "max", "<", "<=", ">", ">=", "==", "!=", "&&", "||" };
+static const char *const operation_names[] = { "+",   "-",     "*", "/",  "%", "&",  "|",  "^",  "<<", ">>", "min",
+                                               "max", "mul24", "<", "<=", ">", ">=", "==", "!=", "&&", "||" };
 static const char *const atomic_names[] = { [ADD] = "add", [SUB] = "sub", [AND] = "and", [OR] = "or",
                                             [XOR] = "xor", [MIN] = "min", [MAX] = "max" };
 static const char *const query_names[] = { "global_id",          "global_size",   "global_offset", "local_id",
@@ -18,6 +18,7 @@ static const char *const collective_names[] = {
 static const struct program *program;
 static FILE *out;
 static int depth;
+static const struct function *function; /* being printed, or NULL for the kernel */
 
 static void print_expression(const struct node *node);
 static void print_statement(const struct node *node);
@@ -32,13 +33,13 @@ static void print_type(struct type type)
 static void print_layout(const struct layout *layout)
 {
     if (layout->form == STRUCTS)
-        fprintf(out, "struct s%u", layout->id);
+        fprintf(out, "struct s%ju_%u", (uintmax_t)program->number, layout->id);
     else
         print_type((struct type){ layout->field[0], layout->count });
 }
 
 /* Like printf, with %s, %u, %e for an expression, %t for a type, %l for a layout, %v for a variable's number,
- * %m for a memory's, %b for a statement in braces, and a line break that indents. */
+ * %m for a memory's, %f for a function's, %b for a statement in braces, and a line break that indents. */
 static void say(const char *format, ...)
 {
     va_list args;
@@ -53,12 +54,13 @@ static void say(const char *format, ...)
         case 'l': print_layout(va_arg(args, const struct layout *)); break;
         case 'v':
             ref = va_arg(args, unsigned);
-            fprintf(out, "%c%u", "nuaxi"[program->variables[ref].role], ref);
+            fprintf(out, "%c%u", "nuaxiw"[program->variables[ref].role], ref);
             break;
         case 'm':
             ref = va_arg(args, unsigned);
             fprintf(out, "%c%u", program->memories[ref].is_pointer ? 'p' : 'm', ref);
             break;
+        case 'f': fprintf(out, "f%ju_%u", (uintmax_t)program->number, va_arg(args, unsigned)); break;
         case 'b':
             fputc('{', out);
             depth++;
@@ -89,6 +91,17 @@ static bool needs_vload(const struct node *node)
     return node->kind == ELEMENT && node->type.lanes > program->memories[node->ref].layout.count;
 }
 
+static void print_components(const struct node *node)
+{
+    if (subscript_of(node)) {
+        say("[%e]", subscript_of(node));
+        return;
+    }
+    say(".s");
+    FOR(n, node->type.lanes)
+        say("%u", node->field + n);
+}
+
 static void print_element(const struct node *node)
 {
     const struct layout *layout = &program->memories[node->ref].layout;
@@ -96,8 +109,8 @@ static void print_element(const struct node *node)
         say("vload%u(0, &%m[%e])", node->type.lanes, node->ref, node->kid[0]);
     else
         say("%m[%e]", node->ref, node->kid[0]);
-    if (layout->form != SCALARS && node->type.lanes == 1)
-        say(".s%u", node->field);
+    if (node->type.lanes < layout->count)
+        print_components(node);
 }
 
 static void print_expression(const struct node *node)
@@ -111,7 +124,7 @@ static void print_expression(const struct node *node)
         print_number(node->type.scalar, node->value);
         break;
     case BINARY:
-        if (node->op == MIN || node->op == MAX) {
+        if (node->op >= MIN && node->op <= MUL24) {
             say("%s(%e, %e)", operation_names[node->op], kid[0], kid[1]);
             break;
         }
@@ -132,9 +145,14 @@ static void print_expression(const struct node *node)
     case VARIABLE: say("%v", node->ref); break;
     case QUERY:    say(node->op < SUB_GROUP_ID ? "get_%s(%u)" : "get_%s()", query_names[node->op], node->ref); break;
     case CONVERT:  say(node->type.lanes > 1 ? "convert_%t(%e)" : "(%t)%e", node->type, kid[0]); break;
-    case BITS:     say("as_%t(%e)", node->type, kid[0]); break;
-    case LANE:     say(kid[0]->kind == VARIABLE ? "%e.s%u" : "(%e).s%u", kid[0], node->field); break;
-    default:       print_element(node);
+    case BITS:     say("BITS(%t, %e)", node->type, kid[0]); break;
+    case FUSED:    say("%s(%e, %e, %e)", node->op == FMA ? "fma" : "CONTRACTED", kid[0], kid[1], kid[2]); break;
+    case BUILT_IN: say(loose_functions[node->op].format, kid[0], kid[1], kid[2]); break;
+    case LANE:
+        say(kid[0]->kind == VARIABLE ? "%e" : "(%e)", kid[0]);
+        print_components(node);
+        break;
+    default: print_element(node);
     }
 }
 
@@ -146,6 +164,48 @@ static void print_collective(const struct node *node)
     if (node->count > 2)
         say(", %e", node->kid[2]);
     say(op == ANY ? ") != 0;" : ");");
+}
+
+static void print_atomic(const struct node *node)
+{
+    struct node *const *kid = node->kid;
+    struct type type = kid[0]->type, wrapping = { type.scalar | 1, 1 };
+    const char *family = type.scalar < LONG ? "atomic" : "atom";
+    if (node->field == ONE_CALL) {
+        say(node->count > 2 ? "\n%e = " : "\n", kid[2]);
+        say("%s_%s(&%e, %e);", family, atomic_names[node->op], kid[0], kid[1]);
+        return;
+    }
+    say("\n{ __auto_type at = &%e; %t by = %e, expected, old = %s;", kid[0], type, kid[1],
+        node->field == SWAP_FROM_READ ? "*at" : "0");
+    say("\n  do expected = old; while ((old = %s_cmpxchg(at, expected, ", family);
+    if (node->op >= MIN)
+        say("%s(expected, by)", operation_names[node->op]);
+    else
+        say("(%t)((%t)expected %s by)", type, wrapping, operation_names[node->op]);
+    say(node->count > 2 ? ")) != expected); %e = old; }" : ")) != expected); }", kid[2]);
+}
+
+/* What the callee names, and what it returns. */
+static struct usage callee_usage(const struct node *call)
+{
+    struct usage usage = find_usage(program, call->kid[1]);
+    usage.variable[program->functions[call->ref].result] = true;
+    return usage;
+}
+
+static void print_call(const struct node *call)
+{
+    const unsigned *parameters = program->functions[call->ref].parameters;
+    struct usage usage = callee_usage(call);
+    say("\n%e = %f(%e, %e", call->kid[0], call->ref, call->kid[2], call->kid[3]);
+    FOR(m, program->memory_count)
+        if (usage.memory[m])
+            say(", %m", m);
+    FOR(v, program->variable_count)
+        if (usage.variable[v] && v != parameters[0] && v != parameters[1])
+            say(", %v", v);
+    say(usage.observes ? ", seen);" : ");");
 }
 
 static void print_statement(const struct node *node)
@@ -161,10 +221,6 @@ static void print_statement(const struct node *node)
             say("\nvstore%u(%e, 0, &%m[%e]);", kid[0]->type.lanes, kid[1], kid[0]->ref, kid[0]->kid[0]);
         else
             say("\n%e = %e;", kid[0], kid[1]);
-        break;
-    case ATOMIC:
-        say(node->count > 2 ? "\n%e = " : "\n", kid[2]);
-        say("%s_%s(&%e, %e);", kid[0]->type.scalar < LONG ? "atomic" : "atom", atomic_names[node->op], kid[0], kid[1]);
         break;
     case IF:
         say("\nif (%e) %b", kid[0], kid[1]);
@@ -185,11 +241,15 @@ static void print_statement(const struct node *node)
         break;
     case COPY:       say("\n%m[%e] = %m[%e];", kid[0]->ref, kid[0]->kid[0], kid[1]->ref, kid[1]->kid[0]); break;
     case POINT:      say("\n%m = &%m[%e];", node->ref, kid[0]->ref, kid[0]->kid[0]); break;
+    case ATOMIC:     print_atomic(node); break;
     case COLLECTIVE: print_collective(node); break;
     case BARRIER:    say("\nbarrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"); break;
     case BREAK:      say("\nbreak;"); break;
     case CONTINUE:   say("\ncontinue;"); break;
-    case RETURN:     say("\nreturn;"); break;
+    case RETURN:     say(function ? "\nreturn %v;" : "\nreturn;", function ? function->result : 0); break;
+    case CALL:       print_call(node); break;
+    case LOOSE:      say("\n{ _Pragma(\"OPENCL FP_CONTRACT ON\") %b }", kid[0]); break;
+    case OBSERVE:    say("\nOBSERVE(%e);", kid[0]); break;
     case GOTO:       say("\ngoto label%u;", node->ref); break;
     default:         say("\nlabel%u:;", node->ref);
     }
@@ -232,12 +292,32 @@ static void print_structs(const struct usage *usage)
     }
 }
 
+static void print_function(const struct node *call)
+{
+    struct usage usage = callee_usage(call);
+    const struct variable *variables = program->variables;
+    function = &program->functions[call->ref];
+    const unsigned *parameters = function->parameters;
+    say("%s%t %f(%t %v, %t %v", function->is_noinline ? "__attribute__((noinline)) " : "",
+        variables[function->result].type, call->ref, variables[parameters[0]].type, parameters[0],
+        variables[parameters[1]].type, parameters[1]);
+    FOR(m, program->memory_count)
+        if (usage.memory[m])
+            say(", %s%l *%m", space_names[program->memories[m].space], &program->memories[m].layout, m);
+    FOR(v, program->variable_count)
+        if (usage.variable[v] && v != parameters[0] && v != parameters[1])
+            say(", %t %v", variables[v].type, v);
+    struct node body = { BLOCK, .count = 2, .kid = { call->kid[1], &(struct node){ RETURN } } };
+    say("%s)\n%b\n", usage.observes ? ", global uint *seen" : "", &body);
+    function = NULL;
+}
+
 static void print_signature(const struct usage *usage)
 {
     const char *separator = "";
     if (program->requires_sub_group_size)
-        say("__attribute__((intel_reqd_sub_group_size(%u)))\n", program->sub_group_size);
-    say("kernel void k(");
+        say("__attribute__((intel_reqd_sub_group_size(%u)))\n", program->rules.sub_group_size);
+    fprintf(out, "kernel void k%ju(", (uintmax_t)program->number);
     FOR(m, program->memory_count)
         if (usage->memory[m] && is_buffer(&program->memories[m])) {
             say("%s%s%l *%m", separator, space_names[program->memories[m].space], &program->memories[m].layout, m);
@@ -248,7 +328,7 @@ static void print_signature(const struct usage *usage)
             say("%s%t %v", separator, program->variables[v].type, v);
             separator = ", ";
         }
-    say(")\n");
+    say(usage->observes ? "%sglobal uint *seen)\n" : ")\n", separator);
 }
 
 static void print_declarations(const struct usage *usage)
@@ -268,15 +348,16 @@ static void print_declarations(const struct usage *usage)
             say("\n%t %v = 0;", program->variables[v].type, v);
 }
 
-void print_program(FILE *file, const struct program *p)
+static void print_program(const struct program *p)
 {
-    struct usage usage = find_usage(p);
+    struct usage usage = find_usage(p, p->body);
     program = p;
-    out = file;
     FOR(i, p->launch_count)
         print_launch(&p->launches[i], &usage);
-    say("#pragma OPENCL FP_CONTRACT OFF\n");
     print_structs(&usage);
+    FOR(f, p->function_count)
+        if (usage.call[f])
+            print_function(usage.call[f]);
     print_signature(&usage);
     say("{");
     depth++;
@@ -284,4 +365,18 @@ void print_program(FILE *file, const struct program *p)
     print_statement(p->body);
     depth--;
     say("\n}\n");
+}
+
+void print_programs(FILE *file, const struct program *programs, unsigned count)
+{
+    static const char prelude[] =
+        "#pragma OPENCL FP_CONTRACT OFF\n"
+        "#define CONTRACTED(x, y, z) ({ __auto_type a = x; __typeof__(a) b = y, c = z; \\\n"
+        "                               ({ _Pragma(\"OPENCL FP_CONTRACT ON\") a * b + c; }); })\n"
+        "#define BITS(type, x) ({ __auto_type real = x; real != real ? 0 : as_##type(real); })\n"
+        "#define OBSERVE(x) seen[get_global_linear_id()] = seen[get_global_linear_id()] * 33 + x\n"
+        "constant float table[8] = { 0.0f, -0.0f, 0.1f, -3e9f, 1e-40f, 1e30f, INFINITY, NAN };\n";
+    fputs(prelude, out = file);
+    FOR(i, count)
+        print_program(&programs[i]);
 }

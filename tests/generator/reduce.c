@@ -38,7 +38,7 @@ static bool simplify(struct node *node)
         return false;
     if (TRY_SETTING(*node, (struct node){ is_statement(node) ? BLOCK : CONSTANT, node->type }))
         return true;
-    if (node->kind != BLOCK)
+    if (node->kind != BLOCK && node->kind != LOOSE)
         FOR(i, node->count)
             if (try_kid(node, node->kid[i]))
                 return true;

@@ -20,11 +20,11 @@ static void repair_arithmetic(struct node *node)
 {
     struct node *a = node->kid[0], *b = node->kid[1];
     enum scalar type = node->type.scalar;
-    if (node->kind == CONVERT && node->repairs++ == 0 && !is_real(type)) {
+    if (node->kind == CONVERT && node->repairs++ == 0) {
         node->kid[0] = cast(LONG, a);
     } else if (node->kind == CONVERT) {
         replace(node, constant(node->type, 1));
-    } else if (is_real(type) || node->repairs++ > 0) {
+    } else if (node->op == MUL24 || node->repairs++ > 0) {
         replace(node, a);
     } else if (node->op != DIV && node->op != REM) {
         enum scalar wrapping = type < INT && node->type.lanes == 1 ? UINT : type | 1;
@@ -34,6 +34,11 @@ static void repair_arithmetic(struct node *node)
     } else {
         node->kid[1] = with_constant(OR, b, 1);
     }
+}
+
+static void repair_subscript(struct node *node)
+{
+    node->kid[1] = with_constant(REM, cast(UINT, node->kid[1]), components_of(growing, node));
 }
 
 static bool is_place_of(const struct node *statement, const struct node *node)
@@ -97,6 +102,7 @@ bool repair(struct fault fault)
     switch (fault.kind) {
     case MALFORMED:      return false;
     case BAD_ARITHMETIC: repair_arithmetic(fault.node); break;
+    case BAD_SUBSCRIPT:  repair_subscript(fault.node); break;
     case DIVERGENCE:     replace(fault.node, BLOCK_OF(NULL)); break;
     default:             repair_access(fault);
     }

@@ -5,13 +5,15 @@
 struct scope {
     int depth;
     bool divergent; /* some of the group may not be here */
-    bool in_loop, in_switch;
+    bool in_loop, in_switch, in_function;
     bool jumps_skip_barriers; /* so a break or a continue had better be uniform */
 };
 
 static int budget;      /* statements still to make */
 static unsigned labels; /* that a goto names */
 static bool has_barriers;
+static struct node *bodies[MAX_FUNCTIONS];
+static unsigned callable; /* the functions that have a body so far */
 
 static struct node *block(struct scope scope);
 
@@ -37,10 +39,7 @@ static struct node *changeable(enum role role)
 
 static struct node *scalar_place(enum role role)
 {
-    struct node *place = changeable(role);
-    if (place->type.lanes == 1)
-        return place;
-    return NODE(LANE, one(place->type.scalar), .field = below(place->type.lanes), .kid = { place });
+    return component(changeable(role), role);
 }
 
 static struct node *update(struct scope scope)
@@ -93,10 +92,29 @@ static struct node *whole(unsigned memory, struct node *index)
     return NODE(ELEMENT, one(growing->memories[memory].layout.field[0]), .ref = memory, .kid = { index });
 }
 
+/* Neighbouring work-items each store one component of a vector that they share. */
+static struct node *component_store(unsigned ref)
+{
+    const struct memory *memory = &growing->memories[ref];
+    struct node *rank = variable(memory->space == LOCAL ? LOCAL_RANK : GLOBAL_RANK);
+    struct node *which = with_constant(REM, rank, memory->layout.count), *node = BLOCK_OF(NULL);
+    struct node place = { ELEMENT, one(memory->layout.field[0]), .ref = ref,
+                          .kid = { with_constant(DIV, rank, memory->layout.count), percent(50) ? which : NULL } };
+    struct node *value = expression(DATA, place.type, 0);
+    if (place.kid[1])
+        return assignment(add_node(growing, place), value);
+    for (; place.field < memory->layout.count; place.field++)
+        node->kid[node->count++] =
+            guarded(with_constant(EQ, which, place.field), assignment(add_node(growing, place), value));
+    return node;
+}
+
 static struct node *store(void)
 {
     unsigned ref = any_writable();
     const struct memory *memory = &growing->memories[ref];
+    if (memory->layout.form == VECTORS && memory->space < PRIVATE && percent(35))
+        return component_store(ref);
     struct node *index = memory->space != PRIVATE && percent(70) ? own_index(ref) : any_index(ref, DATA, 1);
     if (memory->layout.form == STRUCTS && percent(30)) {
         unsigned from = any_twin(ref, false);
@@ -119,9 +137,7 @@ static struct node *neighbours(void)
     if (percent(40))
         base = with_constant(MUL, base, ONE_OF(2, 3, 4, 8));
     for (unsigned n = between(1, 5), step = 0; n > 0; n--, step += ONE_OF(0, 1, 1, 1, 1, 2)) {
-        struct node *loaded = element(from, with_constant(ADD, base, step));
-        if (loaded->type.lanes > 1)
-            loaded = NODE(LANE, one(loaded->type.scalar), .field = below(loaded->type.lanes), .kid = { loaded });
+        struct node *loaded = component(element(from, with_constant(ADD, base, step)), DATA);
         node->kid[node->count++] = assignment(sum, binary(SUB, cast(sum->type.scalar, loaded), sum));
         if (percent(30)) {
             struct node *place = element(to, own_index(to));
@@ -143,8 +159,11 @@ static struct node *atomic(void)
     static const enum operation ops[] = { ADD, ADD, ADD, SUB, AND, OR, XOR, MIN, MAX };
     struct node *old = scalar_place(DATA);
     bool keeps_old = old->type.scalar == place->type.scalar && percent(30);
+    enum atomic_form form = percent(55)                               ? ONE_CALL
+                            : growing->rules.is_strict || percent(50) ? SWAP_FROM_GUESS
+                                                                      : SWAP_FROM_READ;
     /* One operation for each memory, since only like atomics commute. */
-    return NODE(ATOMIC, .op = ops[mix(growing->seed + ref) % COUNT(ops)],
+    return NODE(ATOMIC, .op = ops[mix(growing->seed + ref) % COUNT(ops)], .field = form,
                 .kid = { place, expression(ONE_OF(UNIFORM, AFFINE, DATA), place->type, 1), keeps_old ? old : NULL });
 }
 
@@ -153,6 +172,35 @@ static struct node *point(unsigned pointer)
     unsigned at = any_twin(pointer, true);
     struct node *index = at == pointer ? expression(UNIFORM, one(INT), -1) : any_index(at, DATA, 1);
     return NODE(POINT, .ref = pointer, .kid = { whole(at, index) });
+}
+
+/* A pointer or an index takes many short steps, with few accesses between them. */
+static struct node *chain(void)
+{
+    unsigned last = growing->memory_count - 1, memory = growing->memories[last].is_pointer ? last : 0;
+    struct node *index = changeable(AFFINE), *sum = scalar_place(DATA);
+    struct node *node = memory ? BLOCK_OF(NULL) : assignment(index, variable(GLOBAL_RANK));
+    for (unsigned steps = ONE_OF(3, 6, 10, 12, 18, 40), left = steps + 2; left > 0; left--) {
+        struct node *step = expression(ONE_OF(UNIFORM, UNIFORM, UNIFORM, AFFINE), one(any_integer()), -1);
+        step = left <= 2 ? constant(one(INT), 1) : with_constant(AND, step, between(1, 15));
+        node = BLOCK_OF(node, memory ? NODE(POINT, .ref = memory, .kid = { whole(memory, step) })
+                                     : assignment(index, binary(ADD, index, step)));
+        if (left <= 3 || below(steps) < 2) {
+            struct node *loaded = component(element(memory, memory ? constant(one(INT), 0) : index), DATA);
+            node->kid[node->count++] = assignment(sum, binary(SUB, cast(sum->type.scalar, loaded), sum));
+        }
+    }
+    return node;
+}
+
+/* Calls of one function differ in how their arguments vary between work-items. */
+static struct node *call(unsigned ref)
+{
+    const struct function *function = &growing->functions[ref];
+    struct node node = { CALL, .ref = ref, .kid = { variable(function->result), bodies[ref] } };
+    FOR(i, COUNT(function->parameters))
+        node.kid[2 + i] = expression(ONE_OF(UNIFORM, AFFINE, DATA), variable(function->parameters[i])->type, below(2));
+    return add_node(growing, node);
 }
 
 static struct node *collective(void)
@@ -263,7 +311,7 @@ static struct node *jump(struct scope scope)
     if (must_be_uniform && scope.divergent)
         return update(scope);
     enum role role = must_be_uniform ? UNIFORM : branch_role(scope);
-    if (!local && labels < MAX_LABELS && has_spare_counter() && percent(60))
+    if (!local && !scope.in_function && labels < MAX_LABELS && has_spare_counter() && percent(60))
         return go_to(role);
     enum kind kind = !local ? RETURN : scope.in_loop && percent(40) ? CONTINUE : BREAK;
     struct node *test = kind == RETURN ? binary(BOTH, condition(role, 1), condition(role, 1)) : condition(role, 1);
@@ -278,15 +326,21 @@ static struct node *statement(struct scope scope)
         return percent(growing->is_lean ? 25 : 45) && has_spare_counter() ? loop(scope)
                : percent(85)                                              ? branch(scope)
                                                                           : multiway(scope);
+    if (callable && percent(40))
+        return call(below(callable));
     if (percent(scope.in_loop ? 20 : 8))
         return jump(scope);
     if (!scope.divergent && has_barriers && percent(35))
         return has_spare_counter() && percent(growing->uses_sub_groups ? 80 : 15) ? collective() : NODE(BARRIER);
     if (growing->memories[last].is_pointer && percent(20))
         return point(last);
-    if (percent(growing->is_lean ? 50 : 10))
+    if (percent(growing->memories[last].is_pointer ? 15 : 3))
+        return chain();
+    if (!growing->rules.is_strict && percent(12))
+        return loose_statement();
+    if (percent(growing->is_lean ? 40 : 10))
         return neighbours();
-    return percent(55) ? update(scope) : percent(75) ? store() : atomic();
+    return percent(55) ? update(scope) : percent(65) ? store() : atomic();
 }
 
 static struct node *block(struct scope scope)
@@ -348,9 +402,10 @@ static struct node *prologue(void)
     struct node *values = BLOCK_OF(NULL), *arrays = BLOCK_OF(NULL);
     for (unsigned v = FIXED_VARIABLES; v < growing->variable_count; v++) {
         struct variable *it = &growing->variables[v];
-        if (it->role != ARGUMENT)
-            values->kid[values->count++] = assignment(
-                variable(v), expression(it->role == DATA ? ONE_OF(DATA, AFFINE) : it->role, it->type, below(2)));
+        if (it->role != ARGUMENT && it->role != UNKNOWN)
+            values->kid[values->count++] =
+                assignment(variable(v), expression(it->role == DATA ? ONE_OF(DATA, AFFINE) : it->role, it->type,
+                                                   growing->rules.is_brief ? 0 : (int)below(2)));
     }
     FOR(m, growing->memory_count) {
         const struct memory *memory = &growing->memories[m];
@@ -362,30 +417,18 @@ static struct node *prologue(void)
                     values, arrays);
 }
 
-static struct node *fold(struct node *sum, struct node *value)
-{
-    FOR(n, value->type.lanes) {
-        struct node *part =
-            value->type.lanes > 1 ? NODE(LANE, one(value->type.scalar), .field = n, .kid = { value }) : value;
-        if (is_real(part->type.scalar))
-            part = NODE(BITS, one(part->type.scalar == FLOAT ? UINT : ULONG), .kid = { part });
-        sum = sum ? binary(ADD, with_constant(MUL, sum, 33), part) : cast(UINT, part);
-    }
-    return sum;
-}
-
 /* Stores a checksum of the variables, in a buffer that nothing else uses. */
 static struct node *epilogue(void)
 {
     struct node *sum = NULL;
     for (unsigned v = FIXED_VARIABLES; v < growing->variable_count; v++) {
         enum role role = growing->variables[v].role;
-        if (role == DATA || (role != ARGUMENT && percent(40)))
-            sum = fold(sum, variable(v));
+        if (role == DATA || (role != ARGUMENT && role != UNKNOWN && percent(growing->rules.is_brief ? 5 : 25)))
+            sum = checksum(sum, variable(v));
     }
     FOR(m, growing->memory_count)
         if (!is_buffer(&growing->memories[m]))
-            sum = fold(sum, element(m, any_index(m, DATA, 0)));
+            sum = checksum(sum, element(m, growing->rules.is_brief ? own_index(m) : any_index(m, DATA, 0)));
     unsigned result = growing->memory_count++;
     growing->memories[result] =
         (struct memory){ GLOBAL, { SCALARS, MAX_MEMORIES, 1, { UINT } }, .target = result, .slots = 1 };
@@ -394,15 +437,32 @@ static struct node *epilogue(void)
     return node;
 }
 
+/* A function may call those before it. */
+static void grow_functions(void)
+{
+    for (callable = 0; callable < growing->function_count; callable++) {
+        unsigned result = changeable(DATA)->ref;
+        growing->functions[callable] = (struct function){ { changeable(AFFINE)->ref, result }, result, percent(75) };
+        budget = between(1, growing->rules.is_brief ? 2 : 4);
+        bodies[callable] = block((struct scope){ .depth = 1, .divergent = percent(85), .in_function = true });
+    }
+}
+
 struct node *grow_body(void)
 {
     has_barriers = growing->uses_sub_groups;
     FOR(m, growing->memory_count)
         has_barriers |= growing->memories[m].space == LOCAL;
     has_barriers |= growing->uses_groups && !growing->is_lean && percent(15);
-    budget = growing->is_lean ? between(1, 5) : ONE_OF(2, 3, 4, 6, 8, 10, 14, 20);
     labels = 0;
-    struct node *before = prologue(), *body = block((struct scope){ 0 });
+    struct node *before = prologue();
+    grow_functions();
+    budget = percent(4) ? between(10, 24) : growing->is_lean ? between(1, 3) : between(2, 6);
+    if (growing->rules.is_brief)
+        budget = ONE_OF(1, 1, 2, 2, 3);
+    struct node *body = block((struct scope){ 0 });
+    if (callable)
+        body = BLOCK_OF(call(callable - 1), body, call(callable - 1));
     place_labels(body);
     if (!has_barriers && percent(30))
         body = guarded(binary(LT, variable(GLOBAL_RANK), variable(LIMIT)), body);

@@ -1,11 +1,11 @@
 #include "generator/steps.h"
 #include <string.h>
 
-enum { NOWHERE = MAX_LABELS, END, UNPLACED = -1 };
+enum { NOWHERE = MAX_LABELS, END, UNPLACED = -1, MAX_STEPS = 8 * MAX_NODES };
 
-static struct step steps[MAX_NODES];
-static int places[MAX_NODES]; /* of labels: the program's own, NOWHERE, END, then ours */
-static unsigned step_count, label_count;
+static struct step steps[MAX_STEPS];
+static int places[MAX_STEPS]; /* of labels: the program's own, NOWHERE, END, then ours */
+static unsigned step_count, label_count, on_return;
 
 static void emit(struct step step)
 {
@@ -64,6 +64,21 @@ static void walk_if(struct node *node, unsigned on_break, unsigned on_continue)
     place(after);
 }
 
+/* Each call gets its own copy of the function's steps. */
+static void walk_call(struct node *node)
+{
+    unsigned outer = on_return;
+    on_return = label_count++;
+    emit((struct step){ DO, node });
+    if (step_count < MAX_NODES)
+        walk(node->kid[1], NOWHERE, NOWHERE);
+    else
+        jump(node, NOWHERE);
+    place(on_return);
+    emit((struct step){ END_CALL, node });
+    on_return = outer;
+}
+
 static void walk(struct node *node, unsigned on_break, unsigned on_continue)
 {
     switch (node->kind) {
@@ -76,7 +91,10 @@ static void walk(struct node *node, unsigned on_break, unsigned on_continue)
     case SWITCH:   walk_switch(node, on_continue); break;
     case BREAK:    jump(node, on_break); break;
     case CONTINUE: jump(node, on_continue); break;
-    case RETURN:   jump(node, END); break;
+    case RETURN:   jump(node, on_return); break;
+    case CALL:     walk_call(node); break;
+    case LOOSE:
+    case OBSERVE:  break;
     case GOTO:     jump(node, node->ref); break;
     case LABEL:    place(node->ref); break;
     default:       emit((struct step){ DO, node });
@@ -87,6 +105,7 @@ const struct step *flatten(const struct program *p)
 {
     step_count = 0;
     label_count = END + 1;
+    on_return = END;
     memset(places, UNPLACED, label_count * sizeof *places);
     walk(p->body, NOWHERE, NOWHERE);
     place(END);
@@ -94,7 +113,7 @@ const struct step *flatten(const struct program *p)
 
     FOR(i, step_count) {
         struct step *step = &steps[i];
-        if (step->action == DO || step->action == STOP)
+        if (step->action == DO || step->action >= END_CALL)
             continue;
         if (places[step->target] == UNPLACED)
             return NULL;

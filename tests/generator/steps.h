@@ -3,7 +3,7 @@
 #include "generator/tree.h"
 
 struct step {
-    enum { DO, JUMP, JUMP_UNLESS, JUMP_IF_CASE, STOP } action;
+    enum { DO, JUMP, JUMP_UNLESS, JUMP_IF_CASE, END_CALL, STOP } action;
     struct node *node; /* the statement */
     struct node *test;
     unsigned target, case_value;

@@ -4,7 +4,7 @@
 struct node *add_node(struct program *p, struct node node)
 {
     if (p->node_count == MAX_NODES)
-        errx(2, "seed %ju needs too many nodes", (uintmax_t)p->seed);
+        errx(2, "seed %ju needs too many nodes", (uintmax_t)p->number);
     for (node.count = 0; node.count < MAX_KIDS && node.kid[node.count];)
         node.count++;
     p->nodes[p->node_count] = node;
@@ -15,6 +15,7 @@ bool is_place(const struct node *parent, unsigned kid)
 {
     switch (parent->kind) {
     case ASSIGN:
+    case CALL:
     case COLLECTIVE:
     case LOOP:
     case POINT:      return kid == 0;
@@ -30,15 +31,31 @@ static void mark_usage(const struct program *p, const struct node *node, struct 
         usage->variable[node->ref] = true;
     if (node->kind == ELEMENT || node->kind == POINT)
         usage->memory[node->ref] = usage->memory[p->memories[node->ref].target] = true;
+    usage->observes |= node->kind == OBSERVE;
+    if (node->kind == CALL) {
+        const struct function *function = &p->functions[node->ref];
+        usage->call[node->ref] = node;
+        usage->variable[function->result] = true;
+    }
     FOR(i, node->count)
         mark_usage(p, node->kid[i], usage);
 }
 
-struct usage find_usage(const struct program *p)
+struct usage find_usage(const struct program *p, const struct node *statement)
 {
     struct usage usage = { 0 };
-    mark_usage(p, p->body, &usage);
+    mark_usage(p, statement, &usage);
     return usage;
+}
+
+struct node *subscript_of(const struct node *node)
+{
+    return node->count > 1 ? node->kid[1] : NULL;
+}
+
+unsigned components_of(const struct program *p, const struct node *node)
+{
+    return node->kind == LANE ? node->kid[0]->type.lanes : p->memories[node->ref].layout.count;
 }
 
 /* The file holds the program's address, so that its pointers can be moved, and then its bytes. */
