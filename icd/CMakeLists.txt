@@ -2,7 +2,7 @@
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
-add_library(charcl SHARED ${sources} ../src/compiler/frontend/translator.c)
+add_library(charcl SHARED ${sources})
 target_compile_definitions(charcl PRIVATE "CL_API_ENTRY=__attribute__((visibility(\"default\")))")
 target_link_libraries(charcl PRIVATE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
 

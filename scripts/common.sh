@@ -32,25 +32,8 @@ install_packages() {
 Debian 12 has Clang and LLVM 22 only in the suite bookworm-security, so apt's sources must list that."
 }
 
-# install_translator FOLDER: gives the driver in that build folder the best translator of SPIR-V that can be had.
-# Without it, the driver uses llvm-spirv-15 and takes SPIR-V up to 1.3 only.
-install_translator() {
-    local release prefix=$build/llvm-spirv
-    for release in 22 21 20 19; do
-        if command -v "llvm-spirv-$release" >/dev/null; then return; fi
-    done
-    if command -v apt-cache >/dev/null && apt-cache show llvm-spirv-19 2>/dev/null | grep -q '^Filename'; then
-        install_packages translator
-    elif [[ -x $prefix/bin/llvm-spirv-19 ]] || { command -v micromamba >/dev/null &&
-        micromamba create -qy --override-channels -c conda-forge -p "$prefix" llvm-spirv-19 >&2; }; then
-        mkdir -p "$1/lib/charcl"
-        ln -sf "$prefix/bin/llvm-spirv-19" "$1/lib/charcl/"
-    fi
-}
-
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-    install_translator "$1"
     cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING \
         -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 "${@:2}" >&2
 }

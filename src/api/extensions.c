@@ -1,7 +1,6 @@
 /* The list of extensions. Some clients read it into 1,024 bytes, so the rarer ones work without being in it, and
  * CHARCL_EXTENSIONS=all adds them. */
 #include "api/platform.h"
-#include "compiler/frontend/translator.h"
 #include "compiler/language.h"
 
 #include <stdlib.h>
@@ -9,6 +8,9 @@
 
 /* X(name, major, minor, patch). Those that kernels can see are in language.h. */
 #define LISTED_HOST_EXTENSIONS(X)                      \
+    X(cl_khr_il_program, 1, 0, 0)                      \
+    X(cl_khr_spirv_queries, 1, 0, 0)                   \
+    X(cl_khr_spirv_linkonce_odr, 1, 0, 0)              \
     X(cl_khr_icd, 1, 0, 0)                             \
     X(cl_khr_device_uuid, 1, 0, 0)                     \
     X(cl_khr_suggested_local_work_size, 1, 0, 0)       \
@@ -25,13 +27,7 @@
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)
 // clang-format on
 
-/* Advertised only if SPIR-V's translator is installed. */
-#define SPIRV_EXTENSIONS(X)          \
-    X(cl_khr_il_program, 1, 0, 0)    \
-    X(cl_khr_spirv_queries, 1, 0, 0) \
-    X(cl_khr_spirv_linkonce_odr, 1, 0, 0)
-
-#define LISTED(X) SPIRV_EXTENSIONS(X) LISTED_HOST_EXTENSIONS(X) LANGUAGE_EXTENSIONS(X)
+#define LISTED(X) LISTED_HOST_EXTENSIONS(X) LANGUAGE_EXTENSIONS(X)
 #define ALL(X) LISTED(X) UNLISTED_HOST_EXTENSIONS(X)
 #define NAME(name, ...) " " #name
 #define NAME_AND_VERSION(name, major, minor, patch) { CL_MAKE_VERSION(major, minor, patch), #name },
@@ -46,16 +42,14 @@ cl_int info_extension_names(struct info out)
 {
     _Static_assert(sizeof LISTED(NAME) <= 1024, "some clients have no more room for a device's strings");
     const char *names = lists_all() ? ALL(NAME) : LISTED(NAME);
-    return info_string(out, &names[translator_get()->version_count ? 1 : sizeof SPIRV_EXTENSIONS(NAME)]);
+    return info_string(out, &names[1]);
 }
 
 cl_int info_extension_versions(struct info out)
 {
     static const cl_name_version list[] = { ALL(NAME_AND_VERSION) };
     size_t size = lists_all() ? sizeof list : sizeof((cl_name_version[]){ LISTED(NAME_AND_VERSION) });
-    size_t hidden =
-        translator_get()->version_count ? 0 : COUNT_OF(((cl_name_version[]){ SPIRV_EXTENSIONS(NAME_AND_VERSION) }));
-    return info_bytes(out, list + hidden, size - hidden * sizeof *list);
+    return info_bytes(out, list, size);
 }
 
 cl_int info_language_features(struct info out)

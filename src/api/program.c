@@ -1,7 +1,6 @@
 /* Creating programs. */
 #include "core/program.h"
 #include "api/checks.h"
-#include "compiler/frontend/translator.h"
 #include "core/compiler.h"
 #include "core/context.h"
 
@@ -121,7 +120,7 @@ static cl_int create_with_il(cl_program *result, cl_context context, struct byte
     if (fault) {
         context_report(context, fault);
         object_user_release(&program->base);
-        return translator_get()->version_count ? CL_INVALID_VALUE : CL_INVALID_OPERATION;
+        return CL_INVALID_VALUE;
     }
     *result = program;
     return CL_SUCCESS;

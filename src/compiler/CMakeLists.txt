@@ -39,10 +39,20 @@ set_source_files_properties(frontend/source.c PROPERTIES
     COMPILE_DEFINITIONS BASE_HEADER_PATH="${clang_headers}/opencl-c-base.h"
     OBJECT_DEPENDS ${clang_headers}/opencl-c-base.h)
 
+find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
+find_program(PYTHON python3 REQUIRED)
+set(spirv_names ${CMAKE_CURRENT_BINARY_DIR}/spirv_names.inc)
+add_custom_command(
+    OUTPUT ${spirv_names}
+    COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/frontend/spirv/names.py ${SPIRV_HEADERS_DIR}/spirv/unified1 ${spirv_names}
+    DEPENDS frontend/spirv/names.py)
+set_source_files_properties(frontend/spirv/names.c PROPERTIES
+    INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR} OBJECT_DEPENDS ${spirv_names})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler/(tools/.*|frontend/clang.cpp)$")
 add_library(charcl-compiler-objects OBJECT ${sources})
-target_link_libraries(charcl-compiler-objects PUBLIC charcl-llvm SPIRV-Tools Threads::Threads)
+target_link_libraries(charcl-compiler-objects PUBLIC charcl-llvm Threads::Threads)
 
 add_library(charcl-compiler SHARED)
 target_link_libraries(charcl-compiler PRIVATE charcl-compiler-objects charcl-clang)

@@ -1,8 +1,6 @@
 /* Programs from SPIR-V, which spirv-as assembles here. */
 #include "support/programs.h"
 
-#include <signal.h>
-
 /* A module whose kernel `k` has the argument %out, and stores %result at its global id, which is also %id. */
 #define MODULE(capabilities, decorations, globals, body)                                                           \
     "OpCapability Addresses OpCapability Kernel OpCapability Int64 OpCapability Linkage " capabilities             \
@@ -56,7 +54,7 @@ PROCESS_TEST(checked_mode_holds_a_module_to_its_buffer)
 TEST(exactly_the_reported_versions_run)
 {
     const char *reported = QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_IL_VERSION);
-    EXPECT_CONTAINS(reported, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3");
+    EXPECT_CONTAINS(reported, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6");
     FOR(minor, 8) {
         size_t size;
         uint32_t *il = assemble(t, SQUARES, "spv1.0", &size);
@@ -142,8 +140,6 @@ TEST(nontemporal_hint_does_not_change_a_sampling)
         " %sampler = OpFunctionParameter %how %start = OpLabel %source = OpSampledImage %both %in %sampler"
         " %colour = OpImageSampleExplicitLod %pixel %source %corner !0x4002 %top" /* Lod|Nontemporal */
         " OpStore %out %colour OpReturn OpFunctionEnd";
-    if (!strstr(QUERY_TEXT(t, clGetDeviceInfo, t->device, CL_DEVICE_IL_VERSION), "SPIR-V_1.6"))
-        skip_test("the translator does not take SPIR-V 1.6");
     size_t size;
     const void *il = assemble(t, module, "spv1.6", &size);
     cl_program program = built(t, MAKE(t, clCreateProgramWithIL, t->context, il, size), "");
@@ -166,15 +162,4 @@ TEST(damaged_module_gives_an_error_and_a_log)
     EXPECT_CONTAINS(failed_build(t, mistyped, "", CL_BUILD_PROGRAM_FAILURE), "invalid SPIR-V");
     cl_program alien = from_assembly(t, MODULE("OpExtension \"SPV_no_such\"", "", "", "%result = OpIMul %int %id %id"));
     EXPECT_CONTAINS(failed_build(t, alien, "", CL_BUILD_PROGRAM_FAILURE), "SPV_no_such");
-}
-
-PROCESS_TEST(host_may_ignore_sigchld_and_close_its_input)
-{
-    setenv("CHARCL_CACHE_SIZE", "0", 1);
-    open_device(t);
-    cl_program program = from_assembly(t, SQUARES);
-    signal(SIGCHLD, SIG_IGN);
-    close(STDIN_FILENO);
-    expect_squares(t, built(t, program, ""));
-    signal(SIGCHLD, SIG_DFL);
 }

@@ -92,6 +92,17 @@ uint __get_kernel_sub_group_count_for_ndrange_impl(range_pointer range, void *bl
     return (__charcl_service_block_group_size(INDEX(block), range) + size - 1) / size;
 }
 
+/* SPIR-V has two more queries. */
+uint __spirv_max_sub_groups(void *block, void *literal)
+{
+    return MAX_WORK_GROUP_SIZE / __charcl_service_block_sub_group_size(INDEX(block));
+}
+
+uint __spirv_local_size_for_sub_groups(uint count, void *block, void *literal)
+{
+    return count <= __spirv_max_sub_groups(block, literal) ? count * __charcl_service_block_sub_group_size(INDEX(block)) : 0;
+}
+
 BUILTIN int enqueue_marker(queue_t queue, uint wait_count, const clk_event_t *waits, clk_event_t *event)
 {
     return __charcl_service_enqueue_marker(queue, wait_count, waits, event);

@@ -40,6 +40,24 @@ bool builtins_define(const char *name)
     return find_chunk(name).bitcode;
 }
 
+/* The chunk is read lazily. */
+static LLVMModuleRef open_chunk(LLVMContextRef context, struct chunk chunk)
+{
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(chunk.bitcode, chunk.size, "", false);
+    LLVMModuleRef module;
+    return LLVMGetBitcodeModuleInContext2(context, buffer, &module) ? NULL : module;
+}
+
+LLVMTypeRef builtins_type(LLVMContextRef context, const char *name)
+{
+    struct chunk chunk = find_chunk(name);
+    LLVMModuleRef module = chunk.bitcode ? open_chunk(context, chunk) : NULL;
+    LLVMValueRef function = module ? LLVMGetNamedFunction(module, name) : NULL;
+    LLVMTypeRef type = function ? LLVMGlobalGetValueType(function) : NULL;
+    LLVMDisposeModule(module);
+    return type;
+}
+
 static struct chunk first_missing(LLVMValueRef symbol, LLVMValueRef (*next)(LLVMValueRef))
 {
     struct chunk chunk = { 0 };
@@ -49,13 +67,11 @@ static struct chunk first_missing(LLVMValueRef symbol, LLVMValueRef (*next)(LLVM
     return chunk;
 }
 
-/* The chunk is read lazily, and the linker takes from it only what the module declares. */
+/* The linker takes from the chunk only what the module declares. */
 static bool link_chunk(LLVMModuleRef module, struct chunk chunk)
 {
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(chunk.bitcode, chunk.size, "", false);
-    LLVMModuleRef source;
-    return !LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), buffer, &source) &&
-           !LLVMLinkModules2(module, source);
+    LLVMModuleRef source = open_chunk(LLVMGetModuleContext(module), chunk);
+    return source && !LLVMLinkModules2(module, source);
 }
 
 bool builtins_link(LLVMModuleRef module)

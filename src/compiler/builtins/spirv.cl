@@ -1,7 +1,7 @@
-/* The instructions that SPIR-V's translator leaves as calls of its own names, not of OpenCL C's built-ins. */
-#include "compiler/builtins/generate.h"
+/* What SPIR-V needs beyond OpenCL C's built-ins. */
+#include "compiler/builtins/pixel.h"
 
-/* SPIR-V's integers have no sign: the instruction says how to read each operand. */
+/* Binaries that release 0.1.0 built from SPIR-V call these. The name says how to read each operand. */
 #define DEFINE_DOT(name, signs, R, A, B) \
     BUILTIN R __spirv_##name##KHR_R##R(char4 a, char4 b) { return dot(as_##A##4(a), as_##B##4(b)); } \
     BUILTIN R __spirv_##name##KHR_R##R(int a, int b, int format) { return dot_4x8packed_##signs##_##R(a, b); } \
@@ -16,3 +16,23 @@
 DEFINE_DOT(SDot, ss, int, char, char)
 DEFINE_DOT(UDot, uu, uint, uchar, uchar)
 DEFINE_DOT(SUDot, su, int, char, uchar)
+
+/* An image's format says whether its integers have a sign. */
+#define IS_SIGNED(image) has_type(DESCRIPTOR(image), TYPE_BIT(CLK_SIGNED_INT8) | TYPE_BIT(CLK_SIGNED_INT16) | TYPE_BIT(CLK_SIGNED_INT32))
+#define READ(image, ...) IS_SIGNED(image) ? read_imagei(image, __VA_ARGS__) : as_int4(read_imageui(image, __VA_ARGS__))
+#define DEFINE_SAMPLED(IMAGE, N, dims, layered, C) \
+    BUILTIN int4 __spirv_read_integers(__read_only IMAGE image, sampler_t sampler, C##N at) { return READ(image, sampler, at); }
+#define DEFINE_READ(IMAGE, N, dims, layered, ACCESS) \
+    BUILTIN int4 __spirv_read_integers(ACCESS IMAGE image, int##N at) { return READ(image, at); }
+#define DEFINE_WRITE(IMAGE, N, dims, layered, ACCESS) \
+    BUILTIN void __spirv_write_integers(ACCESS IMAGE image, int##N at, int4 color) \
+    { \
+        IS_SIGNED(image) ? write_imagei(image, at, color) : write_imageui(image, at, as_uint4(color)); \
+    }
+#define FOR_INTEGER_IMAGES(M, ACCESS) FOR_COLOR_IMAGES(M, ACCESS) FOR_BUFFER_IMAGES(M, ACCESS)
+FOR_COLOR_IMAGES(DEFINE_SAMPLED, int)
+FOR_COLOR_IMAGES(DEFINE_SAMPLED, float)
+FOR_INTEGER_IMAGES(DEFINE_READ, __read_only)
+FOR_INTEGER_IMAGES(DEFINE_READ, __read_write)
+FOR_INTEGER_IMAGES(DEFINE_WRITE, __write_only)
+FOR_INTEGER_IMAGES(DEFINE_WRITE, __read_write)

@@ -5,9 +5,8 @@
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/source.h"
-#include "compiler/frontend/spirv.h"
-#include "compiler/frontend/spirv_words.h"
-#include "compiler/frontend/translator.h"
+#include "compiler/frontend/spirv/spirv.h"
+#include "compiler/frontend/spirv/words.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
 
@@ -50,7 +49,6 @@ static cache_key key_for(struct job *job, const struct build *build)
         put_number(&facts, request->input_kind);
         put_number(&facts, request->output);
         put_number(&facts, source_needs_lines(request));
-        put_string(&facts, request->input_kind == INPUT_SPIRV ? translator_get()->path : "");
         put_string(&facts, request->name ? request->name : "");
         put_bytes(&facts, (struct bytes){ request->specializations,
                                           request->specialization_count * sizeof *request->specializations });

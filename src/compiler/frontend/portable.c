@@ -21,20 +21,23 @@ struct bytes portable_write(struct job *job, LLVMModuleRef module, enum module_k
     return binary;
 }
 
+bool portable_verify(struct job *job, LLVMModuleRef module)
+{
+    char *message;
+    bool failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+    if (failed)
+        job_error(job, "the program is ill-formed: %s", message);
+    LLVMDisposeMessage(message);
+    return !failed;
+}
+
 LLVMModuleRef portable_parse(struct job *job, struct bytes bitcode)
 {
     LLVMModuleRef module;
     LLVMMemoryBufferRef buffer = buffer_over(bitcode);
     bool failed = LLVMParseBitcodeInContext2(job_context(job), buffer, &module);
     LLVMDisposeMemoryBuffer(buffer);
-    if (failed)
-        return NULL;
-
-    char *message;
-    if ((failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &message)))
-        job_error(job, "the program is ill-formed: %s", message);
-    LLVMDisposeMessage(message);
-    return failed ? NULL : module;
+    return !failed && portable_verify(job, module) ? module : NULL;
 }
 
 LLVMModuleRef portable_open(struct job *job, struct bytes binary)

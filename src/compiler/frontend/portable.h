@@ -5,7 +5,18 @@
 /* Named metadata that marks a module built with -g. */
 #define DEBUGGED_METADATA "charcl.debugged"
 
+/* What a kernel from SPIR-V may have beyond Clang's metadata. */
+#define FROM_SPIRV_METADATA "charcl.from_spirv"
+#define SUB_GROUP_COUNT_METADATA "charcl.sub_group_count"
+#define MAX_SIZES_METADATA "charcl.max_sizes" /* of each argument's buffer, or zero */
+
+/* A kernel is a stub, which calls its body under a name with this prefix. */
+#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
+
 struct bytes portable_write(struct job *job, LLVMModuleRef module, enum module_kind kind);
+
+/* Logs what is wrong with a module, if anything is. */
+bool portable_verify(struct job *job, LLVMModuleRef module);
 
 /* Reads and verifies bitcode from outside. Returns NULL, with a log, if it is unfit. */
 LLVMModuleRef portable_parse(struct job *job, struct bytes bitcode);

@@ -1,20 +1,19 @@
 #include "compiler/frontend/usage.h"
 #include "compiler/builtins/library.h"
+#include "compiler/frontend/portable.h"
 #include "compiler/support/llvm_gaps.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-/* Clang puts a kernel's body in a function of this prefix. */
-#define KERNEL_BODY "__clang_ocl_kern_imp_"
-
 enum { MAX_VECTOR_LENGTH = 256 };
 enum { MAX_CASES = 4096 }; /* of a switch, on which LLVM takes quadratic time */
 
 static const char *readable(struct usage_walk *walk, Value symbol)
 {
-    char *name = llvm_demangle(ir_name(symbol) + (ir_name_starts(symbol, KERNEL_BODY) ? strlen(KERNEL_BODY) : 0));
+    char *name =
+        llvm_demangle(ir_name(symbol) + (ir_name_starts(symbol, KERNEL_BODY_PREFIX) ? strlen(KERNEL_BODY_PREFIX) : 0));
     const char *copy = job_format(walk->job, "%s", name ? name : "");
     free(name);
     return copy;

@@ -4,6 +4,7 @@
  *   prepare_debugging   before inlining, adds variables for the ids and for what lies in local memory;
  *   gather_variables    after inlining, makes the block;
  *   describe_variables  at the end, tells the debugger where each variable is. */
+#include "compiler/frontend/portable.h"
 #include "compiler/lower/lower.h"
 #include "compiler/support/llvm_gaps.h"
 

@@ -23,7 +23,6 @@ enum item_param {
 };
 
 #define BARRIER_NAME "__charcl_barrier"
-#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_" /* Clang makes a kernel a stub that calls this */
 #define KERNEL_ENTRY_NAME "charcl_entry"
 #define LANES_PREFIX "__charcl_lanes_"
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"

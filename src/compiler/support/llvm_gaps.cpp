@@ -5,6 +5,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <new>
@@ -24,6 +25,15 @@ void llvm_replace_math_flags(LLVMValueRef inst, unsigned flags)
 {
     llvm::unwrap<llvm::Instruction>(inst)->copyFastMathFlags(llvm::FastMathFlags());
     LLVMSetFastMathFlags(inst, flags);
+}
+
+size_t llvm_find_undominated(LLVMValueRef function, const LLVMBasicBlockRef *pairs, size_t count)
+{
+    llvm::DominatorTree tree(*llvm::unwrap<llvm::Function>(function));
+    size_t i = 0;
+    while (i < count && tree.dominates(llvm::unwrap(pairs[2 * i]), llvm::unwrap(pairs[2 * i + 1])))
+        i++;
+    return i;
 }
 
 void llvm_erase_record(LLVMDbgRecordRef record)

@@ -15,6 +15,9 @@ char *llvm_demangle(const char *name);
 /* LLVMSetFastMathFlags only adds flags. */
 void llvm_replace_math_flags(LLVMValueRef inst, unsigned flags);
 
+/* Of `count` pairs of a function's blocks, the index of one whose first does not dominate its second; else `count`. */
+size_t llvm_find_undominated(LLVMValueRef function, const LLVMBasicBlockRef *pairs, size_t count);
+
 void llvm_erase_record(LLVMDbgRecordRef record);
 
 /* Clang puts a variable's address space in its location, as DW_OP_xderef, which gdb cannot read. These remove it: from

@@ -1,0 +1,257 @@
+/* The bodies of functions: blocks, branches, phis and calls.
+ *
+ * A block is read when a branch to it has been. So it comes after those that dominate it, however the module orders
+ * them, and a block that nothing reaches is never read. */
+#include "compiler/frontend/spirv/reader.h"
+#include "compiler/support/llvm_gaps.h"
+
+/* At most one leads from a block to another. */
+struct edge {
+    struct label *from;
+    Block through;
+};
+
+/* Of a value in another block than its own. */
+struct use {
+    const struct id *id;
+    const uint32_t *at;
+};
+
+struct body {
+    struct list reached; /* struct label */
+    struct list phis;    /* struct id */
+    struct list uses;
+    struct list blocks; /* for each use, the value's block and then the user's */
+};
+
+void note_use(const struct instruction *in, const struct id *id)
+{
+    struct body *body = in->module->body;
+    if (id->block == ir_here(in->ir) || LLVMIsAArgument(id->value) || LLVMIsAAllocaInst(id->value))
+        return;
+    struct use *use = NEW(in->ir->arena, struct use, 1);
+    *use = (struct use){ id, in->at };
+    list_add(in->ir->arena, &body->uses, use);
+    list_add(in->ir->arena, &body->blocks, id->block);
+    list_add(in->ir->arena, &body->blocks, ir_here(in->ir));
+}
+
+static struct label *take_label(struct instruction *in)
+{
+    struct id *id = take_id(in);
+    DEMAND(in, id->label && id->owner == in->module->function, "%%%u is not a block of this function", id->number);
+    return id->label;
+}
+
+static Block add_edge(struct spirv *module, struct label *to, Block through)
+{
+    struct edge *edge = NEW(module->ir->arena, struct edge, 1);
+    *edge = (struct edge){ module->label, through };
+    if (!to->edges.count)
+        list_add(module->ir->arena, &module->body->reached, to);
+    list_add(module->ir->arena, &to->edges, edge);
+    return to->block;
+}
+
+static Value jump(struct spirv *module, struct label *to)
+{
+    return LLVMBuildBr(module->ir->b, add_edge(module, to, ir_here(module->ir)));
+}
+
+static Value branch(struct instruction *in)
+{
+    return jump(in->module, take_label(in));
+}
+
+static Value branch_on_condition(struct instruction *in)
+{
+    struct label *yes = take_label(in), *no = take_label(in);
+    if (yes == no)
+        return jump(in->module, yes);
+    Block here = ir_here(in->ir), then = add_edge(in->module, yes, here);
+    return LLVMBuildCondBr(in->ir->b, in->x[0], then, add_edge(in->module, no, here));
+}
+
+/* The cases that share a target meet in a block of their own, so that a phi there has one entry for them all. */
+static Block take_case(struct instruction *in)
+{
+    struct label *to = take_label(in);
+    const struct edge *last = to->edges.count ? to->edges.items[to->edges.count - 1] : NULL;
+    if (last && last->from == in->module->label)
+        return last->through;
+    Block here = ir_here(in->ir), through = LLVMInsertBasicBlockInContext(in->ir->context, to->block, "");
+    ir_at_end(in->ir, through);
+    jump(in->module, to);
+    ir_at_end(in->ir, here);
+    return through;
+}
+
+static Value branch_on_number(struct instruction *in)
+{
+    Type type = in->types[0]->llvm;
+    struct map seen = { 0 };
+    DEMAND(in, ir_bits(type) <= 64, "the selector is too wide");
+    Value choice = LLVMBuildSwitch(in->ir->b, in->x[0], take_case(in), 0);
+    while (has_more(in)) {
+        uint64_t low = take_word(in), high = ir_bits(type) > 32 ? take_word(in) : 0;
+        Value number = ir_const(type, high << 32 | low);
+        DEMAND(in, !map_get(&seen, number), "it has a case twice");
+        map_put(in->ir->arena, &seen, number, number);
+        LLVMAddCase(choice, number, take_case(in));
+    }
+    return choice;
+}
+
+static Value leave(struct instruction *in)
+{
+    Type returned = in->count ? in->types[0]->llvm : in->ir->none;
+    DEMAND(in, returned == in->module->function->type->element->llvm, "the function returns another type");
+    return in->count ? LLVMBuildRet(in->ir->b, in->x[0]) : LLVMBuildRetVoid(in->ir->b);
+}
+
+static Value stop(struct instruction *in)
+{
+    return LLVMBuildUnreachable(in->ir->b);
+}
+
+static Value call(struct instruction *in)
+{
+    const struct function *callee = take_function(in);
+    Value *args = NEW(in->ir->arena, Value, in->end - in->next);
+    DEMAND(in, in->end - in->next == callee->type->count, "it has the wrong number of operands");
+    DEMAND(in, in->llvm == callee->type->element->llvm, "the function returns another type");
+    FOR(i, callee->type->count) {
+        struct operand arg = take_operand(in, 'a');
+        DEMAND(in, arg.type->llvm == callee->type->members[i]->llvm || is_of_class(arg.type, 'h'),
+               "argument %u has the wrong type", i);
+        args[i] = arg.value;
+    }
+    ensure_line(in->module);
+    return call_function(in, callee->llvm, args, callee->type->count);
+}
+
+static Value begin_phi(struct instruction *in)
+{
+    const struct ir *ir = in->ir;
+    Block here = ir_here(ir);
+    list_add(ir->arena, &in->module->body->phis, in->result);
+    LLVMPositionBuilder(ir->b, here, LLVMGetFirstInstruction(here));
+    Value phi = LLVMBuildPhi(ir->b, in->llvm, "");
+    ir_at_end(ir, here);
+    in->result->phi_of = in->module->label;
+    return phi;
+}
+
+static void complete_phi(struct spirv *module, const struct id *phi)
+{
+    struct instruction in = open_instruction(module, phi->definition);
+    while (has_more(&in)) {
+        struct id *given = take_id(&in);
+        struct label *from = take_label(&in);
+        from->phi = phi, from->given = given;
+    }
+    FOR_EACH(struct edge *, edge, phi->phi_of->edges) {
+        DEMAND(&in, edge->from && edge->from->phi == phi, "it has no value for a block that leads here");
+        ir_before(in.ir, LLVMGetBasicBlockTerminator(edge->through));
+        Value value = operand_of_id(&in, edge->from->given).value;
+        DEMAND(&in, LLVMTypeOf(value) == phi->type->llvm, "%%%u has the wrong type", edge->from->given->number);
+        LLVMAddIncoming(phi->value, &value, &edge->through, 1);
+    }
+}
+
+static const uint32_t *next_of(const uint32_t *at)
+{
+    return at + LENGTH(at);
+}
+
+static bool ends_block(const uint32_t *at)
+{
+    return OPCODE(at) == SpvOpLabel || OPCODE(at) == SpvOpFunctionEnd;
+}
+
+static void read_in_function(struct spirv *module, const uint32_t *at)
+{
+    if (module->families[OPCODE(at)]->place != ANNOTATION)
+        read_instruction(module, at);
+}
+
+static void read_block(struct spirv *module, struct label *label)
+{
+    module->label = label;
+    ir_at_end(module->ir, label->block);
+    forget_line(module);
+    for (const uint32_t *at = next_of(label->id->definition); !LLVMGetBasicBlockTerminator(label->block);
+         at = next_of(at)) {
+        if (ends_block(at)) {
+            struct instruction in = open_instruction(module, label->id->definition);
+            reject(&in, "the block does not end in a branch or a return");
+        }
+        read_in_function(module, at);
+    }
+}
+
+static void check_dominance(struct spirv *module)
+{
+    const struct body *body = module->body;
+    size_t found = llvm_find_undominated(module->function->llvm, (Block *)body->blocks.items, body->uses.count);
+    if (found == body->uses.count)
+        return;
+    const struct use *use = body->uses.items[found];
+    struct instruction in = open_instruction(module, use->at);
+    reject(&in, "%%%u is not defined on every path that leads here", use->id->number);
+}
+
+static void read_blocks(struct spirv *module, struct function *function)
+{
+    const struct ir *ir = module->ir;
+    FOR_EACH(struct label *, label, function->labels)
+        label->block = LLVMAppendBasicBlockInContext(ir->context, function->llvm, "");
+    jump(module, function->labels.items[0]);
+    FOR_EACH(struct label *, label, module->body->reached)
+        read_block(module, label);
+    FOR_EACH(struct id *, phi, module->body->phis)
+        complete_phi(module, phi);
+    FOR_EACH(struct label *, label, function->labels)
+        if (!label->edges.count)
+            LLVMDeleteBasicBlock(label->block);
+    check_dominance(module);
+}
+
+void read_function(struct spirv *module, struct function *function)
+{
+    const struct ir *ir = module->ir;
+    module->function = function;
+    module->body = NEW(ir->arena, struct body, 1);
+    for (const uint32_t *at = next_of(function->id->definition); !ends_block(at); at = next_of(at))
+        if (OPCODE(at) != SpvOpExtInst && OPCODE(at) != SpvOpLine)
+            read_in_function(module, at);
+    struct instruction in = open_instruction(module, function->id->definition);
+    DEMAND(&in, function->parameters.count == function->type->count, "it has too few parameters");
+    if (function->labels.count) {
+        ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function->llvm, "")); /* for variables */
+        begin_lines(module, function->llvm, function);
+        read_blocks(module, function);
+    }
+    module->function = NULL, module->label = NULL;
+    ir_at_end(ir, module->scratch);
+    forget_line(module);
+}
+
+static const struct operation control[] = {
+    { SpvOpLabel, "#" },
+    { SpvOpPhi, "a*", begin_phi },
+    { SpvOpBranch, "-", branch },
+    { SpvOpBranchConditional, "-:B*", branch_on_condition },
+    { SpvOpSwitch, "-:I", branch_on_number },
+    { SpvOpReturn, "-", leave },
+    { SpvOpReturnValue, "-:a", leave },
+    { SpvOpUnreachable, "-", stop },
+    { SpvOpFunctionCall, "v", call },
+
+    /* Hints */
+    { SpvOpSelectionMerge, "-*" },
+    { SpvOpLoopMerge, "-*" },
+    { SpvOpLoopControlINTEL, "-*" },
+    { SpvOpAssumeTrueKHR, "-:B" },
+};
+FAMILY(spirv_control, STATEMENT, control);
