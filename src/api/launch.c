@@ -46,6 +46,8 @@ static cl_int enqueue_launch(cl_command_queue queue, cl_command_type type, cl_ke
     TRY(describe_launch(&cmd, queue, kernel, request));
     TRY(check_arguments_are_set(kernel));
     TRY(check_local_memory(&cmd.launch));
+    if (!kernel->item_time)
+        device_prepare_launch(queue->device, &cmd.launch);
     cmd.launch.default_queue = device_queue_hold_default(queue->context, queue->device);
     cl_int error = queue_submit(queue, type, &cmd, num_waits, waits, event);
     object_release((struct object *)cmd.launch.default_queue);

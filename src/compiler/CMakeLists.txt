@@ -60,7 +60,10 @@ set_target_properties(charcl-compiler PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SO
 target_link_options(charcl-compiler PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--undefined-version,-Bsymbolic
     LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id
-    LINKER:--wrap=__cxa_atexit,--wrap=malloc,--wrap=aligned_alloc)
+    LINKER:--wrap=__cxa_atexit,--wrap=malloc,--wrap=aligned_alloc
+    LINKER:--wrap=pthread_mutex_lock,--wrap=pthread_mutex_unlock,--wrap=pthread_once
+    LINKER:--wrap=pthread_rwlock_rdlock,--wrap=pthread_rwlock_wrlock,--wrap=pthread_rwlock_unlock
+    LINKER:--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release)
 # Only generated code calls these.
 target_link_libraries(charcl-compiler PRIVATE -Wl,--push-state,--no-as-needed -lsleef -lm -lgcc_s -Wl,--pop-state)
 

@@ -3,6 +3,8 @@
 #pragma once
 #include "compiler/kernel.h"
 
+#include <sched.h>
+
 #define COMPILER_SYMBOL "charcl_compiler"
 
 struct bytes {
@@ -78,6 +80,15 @@ struct inspection {
     unsigned arg_count;
 };
 
+/* What the compiler needs of the driver that has loaded it. */
+struct compiler_host {
+    cpu_set_t cpus; /* that the process may use */
+    unsigned compute_units;
+
+    /* Or NULL. `start` is zero for what takes no time. */
+    void (*trace)(const char *name, const char *kernel, const char *recipe, uint64_t start);
+};
+
 struct compiler {
     const char *version; /* CHARCL_VERSION, which the caller's must equal */
 
@@ -98,11 +109,19 @@ struct compiler {
     /* Compiles an executable's kernels. Gives no module, but the view as the log. */
     struct build_result (*inspect)(const struct module *module, const struct inspection *inspection);
 
-    /* Frees the module with its descriptions, code and variables. */
+    /* Frees the module with its descriptions, code and variables, as soon as no compilation needs them. */
     void (*release)(struct module *module);
 
-    /* These take one of a module's kernels. See variants_select and variants_report_lap. */
+    /* The host must last. */
+    void (*attach)(const struct compiler_host *host);
+
+    /* The rest take one of a module's kernels. This starts to make the code for a launch that is yet to run. */
+    void (*prepare)(const struct kernel_description *kernel, const struct launch_facts *facts);
+
+    /* Called before each leg of a launch. It waits only if there is no code at all for that launch. */
     struct selection (*select)(const struct kernel_description *kernel, const struct launch_facts *facts);
+
+    /* Called after a leg whose selection had a `leg_time`. */
     void (*report_lap)(const struct kernel_description *kernel, const struct launch_facts *facts,
                        const struct lap *lap);
 };

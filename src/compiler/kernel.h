@@ -78,13 +78,14 @@ struct selection {
     const struct kernel_code *code; /* NULL if none can be made */
     uint64_t waited;                /* nanoseconds, for it to be made */
     float share;                    /* of what is left of the launch, for the leg to take; zero if any will do */
-    bool wants_timing;              /* other code may take over: keep the leg short, and report its lap */
-    bool is_novel;                  /* the times of earlier launches say nothing of this one */
+    uint64_t leg_time; /* unless zero, other code may take over after this much processor time; report the lap */
+    bool is_novel;     /* the times of earlier launches say nothing of this one */
+    struct race *race; /* the compiler's own */
 };
 
 /* What a leg took, in nanoseconds. */
 struct lap {
-    const struct kernel_code *code;
+    const struct selection *selection;
     uint64_t items, items_left;
     uint64_t elapsed, processor_time;
 };

@@ -1,14 +1,25 @@
 #include "core/compiler.h"
+#include "core/device.h"
 #include "core/log.h"
+#include "core/trace.h"
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const struct compiler *_Atomic loaded;
+static struct compiler_host host;
+
+static void describe_host(void)
+{
+    device_allowed_cpus(&host.cpus);
+    host.compute_units = device_root()->units.count;
+    host.trace = trace_is_on ? trace_code : NULL;
+}
 
 /* The driver's own name may be relative to a folder that the host has since left; its origin is not. */
 static void *open_beside_driver(const char *name)
@@ -29,8 +40,12 @@ static const struct compiler *load(char **fault)
 {
     void *library = open_beside_driver("libcharcl-compiler.so");
     const struct compiler *compiler = library ? dlsym(library, COMPILER_SYMBOL) : NULL;
-    if (compiler && strcmp(compiler->version, CHARCL_VERSION) == 0)
+    if (compiler && strcmp(compiler->version, CHARCL_VERSION) == 0) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, describe_host);
+        compiler->attach(&host);
         return compiler;
+    }
     const char *reason = compiler ? "it is of another version than the driver" : dlerror();
     if (asprintf(fault,
                  "error: cannot load CharCL's compiler: %s\n"

@@ -2,7 +2,10 @@
 #pragma once
 #include "core/object.h"
 
+#include <sched.h>
+
 struct command;
+struct launch_command;
 
 /* What the root device and its sub-devices have in common. */
 struct hardware {
@@ -50,6 +53,9 @@ cl_device_affinity_domain device_domains(cl_device_id device);
 /* The whole CPU, found at the first call. NULL if that failed. */
 cl_device_id device_root(void);
 
+/* The CPUs of all its compute units. */
+void device_allowed_cpus(cpu_set_t *cpus);
+
 /* A number that two compute units have in common if they share the domain; -1 if the hardware has none such. */
 int device_domain_of(cl_uint unit, cl_device_affinity_domain domain);
 
@@ -68,6 +74,9 @@ bool device_accepts_help(cl_device_id device);
 
 /* Whether a command takes less time than handing it to another thread would, and calls no code of the application. */
 bool device_runs_at_once(const struct command *cmd);
+
+/* Starts to make the code for a launch, so that this overlaps with the commands before it. */
+void device_prepare_launch(cl_device_id device, const struct launch_command *cmd);
 
 /* Runs a command for `event` on the calling thread, with the help of others if it is large. Returns CL_COMPLETE,
  * an error, or CL_RUNNING if the command lives on and event_complete will be called for it. */

@@ -166,11 +166,16 @@ bool program_agrees_on(cl_program program, const struct kernel_description *kern
     return true;
 }
 
+void program_prepare_code(const struct kernel_description *kernel, const struct launch_facts *facts)
+{
+    compiler_get()->prepare(kernel, facts);
+}
+
 struct selection program_select_code(const struct kernel_description *kernel, const struct launch_facts *facts)
 {
     struct selection selection = compiler_get()->select(kernel, facts);
     if (selection.waited)
-        trace_work("build", "GenerateCode", clock_now() - selection.waited);
+        trace_work("build", "WaitForCode", clock_now() - selection.waited);
     return selection;
 }
 

@@ -78,10 +78,13 @@ const struct kernel_description *program_find_kernel(const struct module *execut
 /* Whether an attached program's other executables have the first one's kernel too, with the same parameters. */
 bool program_agrees_on(cl_program program, const struct kernel_description *kernel);
 
+/* Starts to make the code for a launch that is yet to run. */
+void program_prepare_code(const struct kernel_description *kernel, const struct launch_facts *facts);
+
 /* Called before each leg of a launch of an attached program's kernel, on any thread. May wait for the compiler. */
 struct selection program_select_code(const struct kernel_description *kernel, const struct launch_facts *facts);
 
-/* Called after a leg whose selection `wants_timing`. */
+/* Called after a leg whose selection has a `leg_time`. */
 void program_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts,
                         const struct lap *lap);
 

@@ -123,6 +123,19 @@ void trace_work(const char *category, const char *name, uint64_t start)
     end_record(&record);
 }
 
+void trace_code(const char *name, const char *kernel, const char *recipe, uint64_t start)
+{
+    uint64_t now = clock_now();
+    struct record record;
+    if (!begin_record(&record))
+        return;
+    put_slice(record.out, 0, start ? "build" : "race", name, start ? start : now, now);
+    (void)fputs(",\"args\":{\"kernel\":", record.out);
+    put_string(record.out, kernel);
+    (void)fprintf(record.out, ",\"recipe\":\"%s\"}}", recipe);
+    end_record(&record);
+}
+
 static const char *command_name(cl_command_type type)
 {
     static const char *const names[] = {

@@ -10,6 +10,9 @@ extern bool trace_is_on;
 /* Records that the calling thread spent the time from `start` until now on `name`. */
 void trace_work(const char *category, const char *name, uint64_t start);
 
+/* The same for what the compiler does with a kernel's code. Without a `start`, it takes no time. */
+void trace_code(const char *name, const char *kernel, const char *recipe, uint64_t start);
+
 /* The same for an event's command, which also goes on its queue's track. */
 struct traced_command {
     const char *name;

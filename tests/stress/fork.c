@@ -4,16 +4,6 @@
 #include "support/programs.h"
 #include <pthread.h>
 
-#define IN_CHILD(...)                        \
-    do {                                     \
-        pid_t child = fork();                \
-        if (child == 0) {                    \
-            __VA_ARGS__;                     \
-            _exit(EXIT_SUCCESS);             \
-        }                                    \
-        EXPECT_EQ(exit_status_of(child), 0); \
-    } while (0)
-
 static void open_before_forks(struct fixture *t)
 {
     SKIP_IF_SANITIZED(); /* they cannot follow a child that starts threads */

@@ -17,6 +17,16 @@ bool try_to_run(struct fixture *t, cl_kernel kernel, struct range range);
 /* The child must exit, and is killed if it hangs. */
 int exit_status_of(pid_t child);
 
+#define IN_CHILD(...)                        \
+    do {                                     \
+        pid_t child = fork();                \
+        if (child == 0) {                    \
+            __VA_ARGS__;                     \
+            _exit(EXIT_SUCCESS);             \
+        }                                    \
+        EXPECT_EQ(exit_status_of(child), 0); \
+    } while (0)
+
 struct memory_use {
     size_t mapped, resident; /* bytes */
 };

@@ -2,6 +2,7 @@
 #include "compiler/compiler.h"
 #include "base/setting.h"
 #include "compiler/driver/executable.h"
+#include "compiler/driver/host.h"
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/source.h"
@@ -72,6 +73,14 @@ static LLVMModuleRef make_ir(struct job *job, const struct build *build, struct 
     return NULL;
 }
 
+/* Written anew, the same program would have other bytes, and so miss the code that the cache has for it. */
+static bool keeps_binary(const struct build *build, enum module_kind kind)
+{
+    enum module_kind given;
+    return build->request && build->request->input_kind == INPUT_BINARY && !(build->options.flags & OPTION_DEBUG) &&
+           container_check(build->request->input, &given) && given == kind;
+}
+
 static bool make_entry(struct job *job, const struct build *build, struct build_entry *entry,
                        struct dependencies *dependencies)
 {
@@ -84,8 +93,8 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
         return false;
     if (build->options.flags & OPTION_DEBUG)
         LLVMGetOrInsertNamedMetadata(module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA));
-    *entry = (struct build_entry){ portable_write(job, module, kind), interface_write(&job->arena, &interface),
-                                   job_log(job) };
+    struct bytes binary = keeps_binary(build, kind) ? build->request->input : portable_write(job, module, kind);
+    *entry = (struct build_entry){ binary, interface_write(&job->arena, &interface), job_log(job) };
     return true;
 }
 
@@ -168,6 +177,8 @@ __attribute__((visibility("default"))) const struct compiler charcl_compiler = {
     .specialization_size = spirv_specialization_size,
     .inspect = inspect,
     .release = module_release,
+    .attach = host_attach,
+    .prepare = module_prepare,
     .select = module_select,
     .report_lap = module_report_lap,
 };

@@ -1,5 +1,4 @@
-/* A module at run time. Each variant of a kernel is loaded when a launch first wants it, from the cache if it can be.
- */
+/* A module at run time: its kernels, each with its tuner. */
 #pragma once
 #include "compiler/store/build_entry.h"
 #include "compiler/support/job.h"
@@ -11,6 +10,7 @@ void module_release(struct module *module);
 /* Writes the view to the job's log. */
 bool module_inspect(struct job *job, const struct module *module, const struct inspection *inspection);
 
+void module_prepare(const struct kernel_description *kernel, const struct launch_facts *facts);
 struct selection module_select(const struct kernel_description *kernel, const struct launch_facts *facts);
 void module_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts,
                        const struct lap *lap);

@@ -35,15 +35,26 @@ static int compare_lines(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void log_lines(const struct report *report)
+static const char *sorted_lines(const struct report *report)
 {
-    char **lines = (char **)report->lines.items;
+    const char **lines = (const char **)report->lines.items;
     if (!lines)
-        return;
+        return "";
     qsort(lines, report->lines.count, sizeof *lines, compare_lines);
+    size_t size = 1;
+    FOR(i, report->lines.count)
+        size += strlen(lines[i]) + strlen("  \n");
+    char *text = arena_alloc(&report->job->arena, size), *end = text;
     FOR(i, report->lines.count)
         if (i == 0 || strcmp(lines[i], lines[i - 1]) != 0)
-            fprintf(report->job->log, "  %s\n", lines[i]);
+            end += sprintf(end, "  %s\n", lines[i]);
+    return text;
+}
+
+const char *report_lines(struct job *job, struct generation generation)
+{
+    struct report report = { job };
+    return gather_remarks(&report, generation) ? sorted_lines(&report) : "";
 }
 
 static void log_recipes(const struct report *report, const struct recipe *asked)
@@ -62,7 +73,7 @@ bool report_kernel(struct job *job, struct generation generation)
         return false;
     fprintf(job->log, "%s\n", chosen.heading);
     log_recipes(&chosen, generation.recipe);
-    log_lines(&chosen);
+    fputs(sorted_lines(&chosen), job->log);
     if (chosen.proposals.taken.lanes > 1 || generation.recipe->choices.lanes)
         return true;
 
@@ -72,7 +83,7 @@ bool report_kernel(struct job *job, struct generation generation)
     generation.recipe = &recipe;
     if (gather_remarks(&widened, generation) && widened.proposals.taken.lanes > 1 && widened.lines.count) {
         fprintf(job->log, "  at width %u:\n", widened.proposals.taken.lanes);
-        log_lines(&widened);
+        fputs(sorted_lines(&widened), job->log);
     }
     return true;
 }

@@ -46,6 +46,7 @@ static void read_settings(void)
             settings.policy = i;
     if (width)
         settings.choices = read_tile(width);
+    settings.reports = setting_is_on("CHARCL_REPORT");
     if ((settings.checks = setting_is_on("CHARCL_CHECK")))
         settings.policy = NEVER;
 }

@@ -1,11 +1,11 @@
-/* CHARCL_SPECIALIZE, CHARCL_WIDTH and CHARCL_CHECK, read once. */
+/* CHARCL_SPECIALIZE, CHARCL_WIDTH, CHARCL_CHECK and CHARCL_REPORT, read once. */
 #pragma once
 #include "compiler/recipe/recipe.h"
 
 struct settings {
     enum policy { WHEN_HOT, NEVER, ALWAYS, SHUFFLE } policy;
     struct choices choices;
-    bool checks;
+    bool checks, reports;
 };
 
 const struct settings *settings_get(void);

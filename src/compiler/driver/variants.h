@@ -1,20 +1,50 @@
-/* Chooses the variant of a kernel that a launch runs: quickly made code at first, tuned code once it proves hot. */
+/* The variants of one kernel: a recipe each, and its code once that is made. They last as long as the executable. */
 #pragma once
-#include "compiler/driver/pipeline.h"
+#include "compiler/driver/errands.h"
+#include "compiler/driver/loader.h"
 
-/* Returns the code for a variant, from the cache or the compiler; NULL if it cannot be made. */
-typedef const struct kernel_code *variant_maker(void *context, const struct recipe *recipe,
-                                                struct proposals *proposals);
+enum { MOST_SPECIALIZED = 6 }; /* later variants of a kind assume no values, so that there are only so many */
 
-/* The variants of one kernel. Thread-safe. Returns NULL when out of memory. */
-struct variants *variants_create(const struct kernel_description *kernel, variant_maker *make, void *context);
-void variants_destroy(struct variants *variants);
+struct variant {
+    struct kernel_code code; /* first, so that it stands for the whole */
+    struct recipe recipe;
+    _Atomic enum { UNMADE, MADE, HOPELESS } state; /* from MADE on, any thread may read the code and what follows */
+    struct proposals proposals;
+    uint64_t cost;
 
-/* Called as a launch starts, on any thread. May compile, and returns NULL if that fails. */
-struct selection variants_select(struct variants *variants, const struct launch_facts *facts);
+    _Atomic float item_time; /* the least that a work-item has taken in any lap; zero if unknown */
+    struct errand making;
+    struct variants *all;
+    struct variant *_Atomic next;
+};
 
-/* Called with the processor time that a launch, or a part of one, spent in code that `wants_timing`. */
-void variants_report_lap(struct variants *variants, const struct launch_facts *facts, const struct lap *lap);
+struct variants {
+    struct loader *loader;
+    struct errand_owner *owner;
+    uint32_t index;
+    const struct kernel_description *kernel;
+    struct variant *_Atomic first;
+    unsigned plain_count;
+};
 
-/* The sub-group size of a kernel that requires `required`, or zero. */
-uint32_t variants_sub_group_size(uint32_t required);
+void variants_free(struct variants *variants);
+
+/* Whether it is made, and may run the launch. */
+bool variant_fits(const struct variant *variant, const struct recipe *launch);
+
+/* One that is not tuned and fits, or NULL. */
+struct variant *variants_find_plain(const struct variants *variants, const struct recipe *launch);
+
+/* The rest need the errands' lock, and give NULL on failure. */
+
+/* The variant for that recipe, which is added if it is new. */
+struct variant *variants_get(struct variants *variants, const struct recipe *recipe);
+
+/* The variant that is to be the launch's first code. It may be unmade. */
+struct variant *variants_get_plain(struct variants *variants, const struct recipe *launch, bool may_be_draft);
+
+/* Waits until it is made. Takes NULL too. */
+struct variant *variant_make(struct variant *variant);
+
+/* The same, but if a plain variant cannot be made, one of a single lane will do. */
+struct variant *variant_make_plain(struct variant *variant);

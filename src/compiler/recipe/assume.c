@@ -12,6 +12,14 @@ bool can_assume_arg(const struct kernel_arg *arg)
     return arg->is_integer || arg->kind == ARG_SAMPLER || arg->kind == ARG_IMAGE;
 }
 
+uint32_t format_args(const struct kernel_description *kernel)
+{
+    uint32_t formats = 0;
+    FOR(i, MIN(kernel->arg_count, MAX_SPECIALIZED_ARGS))
+        formats |= (uint32_t)(can_assume_arg(&kernel->args[i]) && !kernel->args[i].is_integer) << i;
+    return formats;
+}
+
 static uint64_t arg_value(const struct kernel_arg *arg, const char *args)
 {
     const char *at = args + arg->offset;
@@ -143,18 +151,15 @@ void recipe_for_tuned(struct recipe *recipe, const struct recipe *launch, struct
 void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const struct kernel_description *kernel,
                       struct value_set values)
 {
-    uint32_t formats = 0; /* code for every format and sampler is many times as long */
-    FOR_BITS(i, launch->known_args)
-        formats |= (uint32_t)!kernel->args[i].is_integer << i;
-    assume_values(recipe, launch, (struct value_set){ values.args & formats });
+    assume_values(recipe, launch, (struct value_set){ values.args & format_args(kernel) });
 }
 
 struct value_set recipe_shared_values(const struct recipe *recipe, const struct recipe *launch)
 {
     struct value_set shared = { 0 };
-    FOR_BITS(i, recipe->known_args)
+    FOR_BITS(i, recipe->known_args & launch->known_args)
         shared.args |= (uint32_t)(recipe->args[i] == launch->args[i]) << i;
-    FOR_BITS(i, recipe->known_range)
+    FOR_BITS(i, recipe->known_range & launch->known_range)
         shared.range |= (uint32_t)(range_word(recipe, i) == range_word(launch, i)) << i;
     return shared;
 }
@@ -177,4 +182,9 @@ bool recipe_fits(const struct recipe *recipe, const struct code_layout *layout, 
         return false;
     struct value_set shared = recipe_shared_values(recipe, launch);
     return shared.args == recipe->known_args && shared.range == recipe->known_range;
+}
+
+bool recipe_equals(const struct recipe *a, const struct recipe *b)
+{
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0; /* the padding is zero too */
 }

@@ -15,6 +15,9 @@ struct value_set {
 /* Whether code can be made for one value of this argument. */
 bool can_assume_arg(const struct kernel_arg *arg);
 
+/* Bit i: argument i is an image or a sampler. Code for all formats and modes is many times as long as for one. */
+uint32_t format_args(const struct kernel_description *kernel);
+
 /* Makes the recipe that assumes all that is true of a launch, and chooses nothing. Below, that is a `launch`. */
 void recipe_of_launch(struct recipe *launch, const struct kernel_description *kernel, const struct launch_facts *facts);
 
@@ -30,3 +33,5 @@ struct value_set recipe_shared_values(const struct recipe *recipe, const struct 
 
 /* Whether the recipe's code may run the launch. Without the code's `layout`, the answer errs towards no. */
 bool recipe_fits(const struct recipe *recipe, const struct code_layout *layout, const struct recipe *launch);
+
+bool recipe_equals(const struct recipe *a, const struct recipe *b);

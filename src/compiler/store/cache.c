@@ -60,6 +60,12 @@ static uint64_t checksum_of(cache_key key, struct bytes value)
     return XXH3_64bits_withSeed(value.data, value.size, key.low64);
 }
 
+bool cache_has(cache_key key)
+{
+    char path[PATH_MAX];
+    return find_path(path, key) && access(path, R_OK) == 0;
+}
+
 struct bytes cache_read(struct arena *arena, cache_key key)
 {
     char path[PATH_MAX];

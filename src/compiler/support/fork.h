@@ -7,6 +7,9 @@
 void forks_hold_off(void);
 void forks_allow(void);
 
+/* For long work between those two: until either is called, this thread holds forks off only while it holds a lock. */
+void forks_allow_between_locks(void);
+
 /* A mutex that may be held across a compilation. A forked child finds it open, so what it guards must be whole at
  * every moment. Zeroed, it is ready. */
 struct long_lock {

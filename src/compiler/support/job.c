@@ -1,19 +1,18 @@
 #include "compiler/support/job.h"
 #include "compiler/support/fork.h"
 #include "compiler/support/llvm_gaps.h"
+#include "compiler/support/thread.h"
 
 #include <fenv.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
-#include <pthread.h>
 #include <setjmp.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { STACK_SIZE = 128 << 20, GUARD_SIZE = 1 << 20 }; /* address space; only what is touched is memory */
+enum { STACK_SIZE = 128 << 20 }; /* address space; only what is touched is memory */
 enum { MAX_ALLOCATION = 1 << 30 };
 
 struct running_job {
@@ -93,23 +92,6 @@ static void *job_thread(void *running)
     return NULL;
 }
 
-static void run_on_new_thread(struct running_job *running)
-{
-    pthread_attr_t attributes;
-    pthread_t thread;
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_attr_setguardsize(&attributes, GUARD_SIZE);
-    pthread_sigmask(SIG_SETMASK, &all, &previous); /* for it to inherit: a full disk can raise a signal too */
-    bool has_started = pthread_create(&thread, &attributes, job_thread, running) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (has_started)
-        pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
-}
-
 enum build_status job_run(job_work *work, void *data, char **log)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -120,7 +102,9 @@ enum build_status job_run(job_work *work, void *data, char **log)
     if (running.job.log) {
         int cancel_state;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state); /* the job refers to this stack */
-        run_on_new_thread(&running);
+        pthread_t thread;
+        if (thread_start(&thread, STACK_SIZE, job_thread, &running))
+            pthread_join(thread, NULL);
         pthread_setcancelstate(cancel_state, NULL);
         fclose(running.job.log);
     }

@@ -13,13 +13,11 @@
 #include <sys/param.h>
 
 #define TINY_TIME MICROSECONDS(1)
-#define LEG_TIME MILLISECONDS(2) /* long against what it costs for all threads to meet */
 
 enum {
     TINY_ITEMS = 256,
     PIECES_PER_UNIT = 4, /* in the shortest leg */
     LEG_GROWTH = 8,      /* the next work-items may cost far more than those before them */
-    LEGS_PER_DOUBLING = 8,
 };
 
 /* How far a launch has come. */
@@ -46,13 +44,9 @@ static struct selection select_code(struct launch *launch)
     return selection;
 }
 
-/* Threads idle at the end of each leg, so a long launch has few. */
-static double items_in_timed_leg(const struct launch *launch, const struct progress *progress)
+static double items_in(uint64_t processor_time, const struct progress *progress)
 {
-    if (!progress->item_time)
-        return 0;
-    double time = MAX(LEG_TIME * launch->facts.compute_units, progress->processor_time / LEGS_PER_DOUBLING);
-    double items = time / progress->item_time;
+    double items = progress->item_time ? processor_time / progress->item_time : 0;
     return progress->items ? MIN(items, (double)LEG_GROWTH * progress->items) : items;
 }
 
@@ -63,22 +57,22 @@ static bool is_tiny(const struct leg *leg, double item_time)
     return item_time && item_time * items < TINY_TIME && (items <= TINY_ITEMS || volume(leg->piece_count) == 1);
 }
 
-static void run_shared(struct leg *leg, struct progress *progress, bool wants_timing)
+static void run_shared(struct leg *leg, struct progress *progress, const struct selection *selection)
 {
     struct launch *launch = leg->launch;
     uint64_t items = volume(leg->size), count = volume(leg->piece_count) - leg->pieces_done;
     double estimate = progress->item_time * items;
     uint64_t expected = estimate > 0 && estimate < (double)INT64_MAX ? (uint64_t)estimate : UNKNOWN_TIME;
-    uint64_t start = wants_timing ? clock_now() : 0;
+    uint64_t start = selection->leg_time ? clock_now() : 0;
     uint64_t spent = pool_split(launch->event->queue->device, count, expected, leg_run_pieces, leg) + 1;
     if (!count)
         spent = 2 * TINY_TIME; /* it may have grown: measure the next one */
     *progress = (struct progress){ progress->items + items, progress->processor_time + spent, (double)spent / items };
     atomic_store_explicit(&launch->command->kernel->item_time, (float)progress->processor_time / progress->items,
                           memory_order_relaxed);
-    if (wants_timing && !leg->pieces_done)
+    if (selection->leg_time && !leg->pieces_done)
         program_report_lap(launch->kernel, &launch->facts,
-                           &(struct lap){ leg->code, items, volume(launch->facts.range->global_size) - progress->items,
+                           &(struct lap){ selection, items, volume(launch->facts.range->global_size) - progress->items,
                                           clock_now() - start, spent });
 }
 
@@ -99,10 +93,10 @@ static void run_leg(struct leg *leg, struct progress *progress, const struct sel
         if (leg_run_briefly(leg))
             return;
         progress->item_time = 0;
-    } else if (selection->wants_timing) {
-        leg_shorten(leg, items_in_timed_leg(leg->launch, progress), PIECES_PER_UNIT * leg->launch->facts.compute_units);
+    } else if (selection->leg_time) {
+        leg_shorten(leg, items_in(selection->leg_time, progress), PIECES_PER_UNIT * leg->launch->facts.compute_units);
     }
-    run_shared(leg, progress, selection->wants_timing);
+    run_shared(leg, progress, selection);
 }
 
 static void run_range(struct launch *launch)
@@ -119,13 +113,25 @@ static void run_range(struct launch *launch)
     } while (launch->status == CL_COMPLETE && leg_advance(&leg));
 }
 
+static struct launch_facts facts_of(cl_device_id device, const struct launch_command *cmd)
+{
+    return (struct launch_facts){ &cmd->range, cmd->arguments->block, cmd->arguments->extents, device->units.count };
+}
+
+void device_prepare_launch(cl_device_id device, const struct launch_command *cmd)
+{
+    struct launch_facts facts = facts_of(device, cmd);
+    if (volume(cmd->range.global_size))
+        program_prepare_code(cmd->description, &facts);
+}
+
 cl_int launch_run(cl_event event, const struct launch_command *cmd)
 {
     struct launch launch = {
         .event = event,
         .command = cmd,
         .kernel = cmd->description,
-        .facts = { &cmd->range, cmd->arguments->block, cmd->arguments->extents, event->queue->device->units.count },
+        .facts = facts_of(event->queue->device, cmd),
     };
     float_state saved = float_state_enter();
     run_range(&launch);

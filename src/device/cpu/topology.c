@@ -4,6 +4,7 @@
 #include "device/cpu/cgroup.h"
 
 #include <hwloc.h>
+#include <hwloc/glibc-sched.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,6 +147,11 @@ cl_device_id device_root(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_root);
     return root.units.count ? &root : NULL;
+}
+
+void device_allowed_cpus(cpu_set_t *cpus)
+{
+    hwloc_cpuset_to_glibc_sched_affinity(topology, hwloc_get_root_obj(topology)->cpuset, cpus, sizeof *cpus);
 }
 
 int device_domain_of(cl_uint unit, cl_device_affinity_domain domain)
