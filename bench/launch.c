@@ -1,6 +1,7 @@
 /* Times one kernel and saves its outputs, or compares two saved outputs. Called by `run`:
- *   launch time FILE KERNEL OPTIONS LAUNCHES GLOBAL LOCAL SAVE_DIR ARG...
+ *   launch time FILE KERNEL OPTIONS LAUNCHES GLOBAL LOCAL SAVE_DIR OPENING WARM_UP_SECONDS ARG...
  *   launch compare TYPE TOLERANCE FILE FILE
+ * The first OPENING samples are summed.
  * An ARG is "ROLE TYPE COUNT IMAGE_WIDTH FILL A B"; a scalar's value is A. */
 #include "common.h"
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 
 #define TYPES(X) X(char) X(uchar) X(short) X(ushort) X(int) X(uint) X(long) X(ulong) X(float) X(double)
 #define IS(a, b) (!strcmp(a, b))
-#define WARM_UP_SECONDS 0.02
 #define SAMPLE_SECONDS 0.03 /* and two samples at least */
 enum { MAX_ARGS = 32, MAX_SAMPLES = 256 };
 
@@ -184,14 +184,14 @@ static void time_kernel(int argc, char **argv)
     dims = parse_sizes(argv[4], global);
     parse_sizes(argv[5], local);
     save_dir = argv[6];
-    if ((arg_count = argc - 7) > MAX_ARGS)
+    if ((arg_count = argc - 9) > MAX_ARGS)
         DIE("too many arguments");
 
     /* The data comes first, so that no compilation can hide behind filling it. */
     find_device();
     open_queue();
     for (struct arg *g = args; g < args + arg_count; g++) {
-        parse_arg(argv[7 + (g - args)], g);
+        parse_arg(argv[9 + (g - args)], g);
         if (!IS(g->role, "scalar") && !IS(g->role, "local")) {
             create(g);
             visit(g, CL_MAP_WRITE, fill);
@@ -209,10 +209,12 @@ static void time_kernel(int argc, char **argv)
         else
             fill(&args[i], value), CHECK(clSetKernelArg(kernel, i, args[i].bytes, value));
     }
-    double built = now() - start, first = sample();
+    double built = now() - start, opening = sample();
+    for (long left = strtol(argv[7], NULL, 10); left > 1; left--)
+        opening += fresh_sample();
 
-    for (double spent = first; spent < WARM_UP_SECONDS;)
-        spent += fresh_sample();
+    while (now() - start - built < strtod(argv[8], NULL))
+        fresh_sample();
     double times[MAX_SAMPLES];
     int n = 0, last = 0;
     for (start = now(); !last; n++) {
@@ -222,7 +224,7 @@ static void time_kernel(int argc, char **argv)
             reset("out");
         times[n] = fresh_sample();
     }
-    printf("build %.9f\nfirst %.9f\nsteady %.9f\n", built, first, median(times, n));
+    printf("build %.9f\nopening %.9f\nsteady %.9f\n", built, opening, median(times, n));
 
     free(source);
     CHECK(clReleaseKernel(kernel));
@@ -270,7 +272,7 @@ static void compare(const char *type, double tolerance, const char *path_a, cons
 
 int main(int argc, char **argv)
 {
-    if (argc >= 9 && IS(argv[1], "time"))
+    if (argc >= 11 && IS(argv[1], "time"))
         time_kernel(argc - 2, argv + 2);
     else if (argc == 6 && IS(argv[1], "compare"))
         compare(argv[2], strtod(argv[3], NULL), argv[4], argv[5]);

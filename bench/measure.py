@@ -15,6 +15,8 @@ from header import Kernel
 TIME_LIMIT = 60  # seconds per process
 PENALTY = 10  # a failure is charged this many times the row's slowest valid figure
 SETTLED = 1.05  # two rounds agree when within this ratio
+WARM_UP = 0.5  # seconds of launches before a steady figure
+RUN_SAMPLES = 50  # in a short run
 OVERHEADS = {
     "round_trip": "us", "tiny_launches": "us", "event_chain": "us", "fan_out": "us",
     "read_4_bytes": "us", "map_unmap": "us", "create_release": "us", "copy_256m": "ms",
@@ -26,6 +28,20 @@ CACHE_STATES = ("cold", "warm")
 
 class Failure(Exception):
     """Its arguments are a one-word status and the details."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a process times a kernel."""
+    figure: Callable[[float, float, float], float]  # from the build, the opening samples and the steady one
+    opening: int = 1
+    warm_up: float = 0
+    starts_cold: bool = True  # two rounds share a new home: the first is cold, the second warm
+
+
+STEADY = Method(lambda build, opening, steady: steady, warm_up=WARM_UP, starts_cold=False)
+BUILD = Method(lambda build, opening, steady: build + max(opening - steady, 0))
+RUN = Method(lambda build, opening, steady: build + opening, RUN_SAMPLES)
 
 
 @dataclass
@@ -111,19 +127,19 @@ class Bench:
     def scratch(self) -> "tempfile.TemporaryDirectory[str]":
         return tempfile.TemporaryDirectory(dir=self.work, ignore_cleanup_errors=True)
 
-    def time_kernel(self, kernel: Kernel, time_builds: bool) -> Results:
-        """Times a kernel on every driver, then checks every round's answer.
-        Builds take two rounds that share a new home: the first is cold, the second warm."""
+    def time_kernel(self, kernel: Kernel, method: Method) -> Results:
+        """Times a kernel on every driver, then checks every round's answer."""
         answers: dict[str, set[Answer]] = {name: set() for name in self.drivers}
         launch = [kernel.launch[key] for key in ("options", "launches", "global", "local")]
         with self.scratch() as folder:
             def measure(driver: str) -> float:
-                printed = self.call("launch", "time", str(kernel.path), kernel.name, *launch, folder, *kernel.args,
-                                    driver=driver, home=Path(folder, f"home-{driver}") if time_builds else None)
+                printed = self.call("launch", "time", str(kernel.path), kernel.name, *launch, folder,
+                                    str(method.opening), str(method.warm_up), *kernel.args, driver=driver,
+                                    home=Path(folder, f"home-{driver}") if method.starts_cold else None)
                 answers[driver].add(tuple(printed[f"output{output.position}"] for output in kernel.outputs))
-                build, first, steady = (float(printed[key]) for key in ("build", "first", "steady"))
-                return build + max(first - steady, 0) if time_builds else steady
-            results = self.alternate(len(CACHE_STATES) if time_builds else self.rounds, measure, not time_builds)
+                return method.figure(*(float(printed[key]) for key in ("build", "opening", "steady")))
+            rounds = len(CACHE_STATES) if method.starts_cold else self.rounds
+            results = self.alternate(rounds, measure, settle=not method.starts_cold)
             self.judge(kernel, results, answers)
         return results
 
@@ -159,7 +175,14 @@ class Bench:
 
     def kernels(self, kernels: list[Kernel]) -> Iterator[Measured]:
         for kernel in kernels:
-            yield kernel.name, "ms", self.time_kernel(kernel, time_builds=False)
+            yield kernel.name, "ms", self.time_kernel(kernel, STEADY)
+
+    def runs(self, kernels: list[Kernel]) -> Iterator[Measured]:
+        for kernel in kernels:
+            results = self.time_kernel(kernel, RUN)
+            for i, state in enumerate(CACHE_STATES):
+                yield f"{kernel.name}_{state}", "ms", {
+                    name: Result(r.rounds[i:i + 1], r.status, r.detail) for name, r in results.items()}
 
     def overheads(self, tests: list[str]) -> Iterator[Measured]:
         for test in tests:
@@ -171,7 +194,7 @@ class Bench:
         if trivial:
             yield from self.trivial_builds()
         if kernels:
-            each = {kernel.name: self.time_kernel(kernel, time_builds=True) for kernel in kernels}
+            each = {kernel.name: self.time_kernel(kernel, BUILD) for kernel in kernels}
             for i, state in enumerate(CACHE_STATES):
                 yield f"kernel_set_{state}", "ms", self.total(each, i)
 
