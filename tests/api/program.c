@@ -177,3 +177,22 @@ TEST(threads_with_small_stacks_build_at_once)
     FOR(i, COUNT(threads))
         pthread_join(threads[i], NULL);
 }
+
+/* Such a program is kept in parts, which must still share its variables, in a later build too. */
+TEST(each_of_very_many_kernels_has_all_that_it_needs)
+{
+    enum { KERNELS = 600 };
+    char *source = allocate(t, KERNELS * 100), *end = source;
+    end = stpcpy(end, "constant int table[] = { 5, 7 }; global int unused = 9, calls; int count() { return ++calls; }");
+    FOR(i, KERNELS)
+        end += sprintf(end, "kernel void k%zu(global int *x) { *x = %zu000 + table[*x] * 10 + count(); }", i, i + 1);
+    FOR(build, 2) {
+        cl_program program = built(t, program_from(t, source), "-cl-std=CL3.0");
+        FOR(call, 4) {
+            size_t index = call * (KERNELS - 1) / 3;
+            cl_int x[] = { 1 };
+            run(t, MAKE(t, clCreateKernel, program, text(t, "k%zu", index)), RANGE(1), INOUT(x));
+            EXPECT_EQ(x[0], (index + 1) * 1000 + 70 + call + 1);
+        }
+    }
+}

@@ -8,6 +8,7 @@
 #include "compiler/frontend/source.h"
 #include "compiler/frontend/spirv/spirv.h"
 #include "compiler/frontend/spirv/words.h"
+#include "compiler/lower/extract.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
 
@@ -94,6 +95,7 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
     if (build->options.flags & OPTION_DEBUG)
         LLVMGetOrInsertNamedMetadata(module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA));
     struct bytes binary = keeps_binary(build, kind) ? build->request->input : portable_write(job, module, kind);
+    divide_program(job, binary, &interface);
     *entry = (struct build_entry){ binary, interface_write(&job->arena, &interface), job_log(job) };
     return true;
 }

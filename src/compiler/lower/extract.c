@@ -5,6 +5,9 @@
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
+#include <sys/param.h>
+
+enum { KERNELS_IN_A_PART = 256, PARTS_IN_A_STEP = 8 };
 
 struct shared_variables {
     struct list list;
@@ -44,13 +47,14 @@ static void make_internal(Value symbol)
 }
 
 /* The linker copies what is external and what that reaches, and never reads the bodies of other functions. */
-static LLVMModuleRef keep_only(struct job *job, LLVMModuleRef whole, Value root)
+static LLVMModuleRef keep_only(struct job *job, LLVMModuleRef whole, Value *roots, unsigned count)
 {
     FOR_FUNCTIONS(function, whole)
         make_internal(function);
     FOR_GLOBALS(variable, whole)
         make_internal(variable);
-    LLVMSetLinkage(root, LLVMExternalLinkage);
+    FOR(i, count)
+        LLVMSetLinkage(roots[i], LLVMExternalLinkage);
     LLVMModuleRef part = LLVMModuleCreateWithNameInContext("", job_context(job));
     return LLVMLinkModules2(part, whole) ? NULL : part;
 }
@@ -80,7 +84,8 @@ static void replace_address(struct job *job, Value function, const struct interf
         LLVMSetOperand(call, ir_operand_count(call) - 1, function);
 }
 
-LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct interface *interface, uint32_t index)
+static LLVMModuleRef extract_kernels(struct job *job, struct bytes binary, const struct kernel_description *kernels,
+                                     unsigned count)
 {
     LLVMModuleRef whole = portable_open(job, binary);
     if (!whole)
@@ -94,7 +99,16 @@ LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct 
         LLVMSetAlignment(declaration, LLVMGetAlignment(variable));
         LLVMReplaceAllUsesWith(variable, declaration);
     }
-    LLVMModuleRef part = keep_only(job, whole, LLVMGetNamedFunction(whole, interface->kernels[index].name));
+    Value *roots = NEW(&job->arena, Value, count);
+    FOR(i, count)
+        roots[i] = LLVMGetNamedFunction(whole, kernels[i].name);
+    return keep_only(job, whole, roots, count);
+}
+
+LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct interface *interface, uint32_t index)
+{
+    LLVMModuleRef part =
+        extract_kernels(job, interface->parts ? interface->parts[index] : binary, &interface->kernels[index], 1);
     if (part)
         FOR_FUNCTIONS(function, part)
             replace_address(job, function, interface);
@@ -112,5 +126,32 @@ LLVMModuleRef extract_variables(struct job *job, struct bytes binary)
     Value addresses = LLVMConstStructInContext(job_context(job), (Value *)variables.items, variables.count, false);
     Value table = LLVMAddGlobal(whole, LLVMTypeOf(addresses), VARIABLES_TABLE);
     LLVMSetInitializer(table, addresses);
-    return keep_only(job, whole, table);
+    return keep_only(job, whole, &table, 1);
+}
+
+/* Goes in steps, since each cut reads the names of all that it is cut from. Stops where kernels share most of that. */
+static void divide(struct job *job, struct bytes binary, struct interface *interface, unsigned first, unsigned end)
+{
+    unsigned step = (end - first - 1) / PARTS_IN_A_STEP + 1;
+    for (unsigned at = first; at < end; at++)
+        interface->parts[at] = binary;
+    for (unsigned at = first; at < end && end - first > KERNELS_IN_A_PART; at += step) {
+        unsigned count = MIN(step, end - at);
+        LLVMModuleRef module = extract_kernels(job, binary, &interface->kernels[at], count);
+        if (!module)
+            return;
+        struct bytes part = portable_write(job, module, MODULE_EXECUTABLE);
+        LLVMDisposeModule(module);
+        if (part.size > binary.size / 2)
+            return;
+        divide(job, part, interface, at, at + count);
+    }
+}
+
+void divide_program(struct job *job, struct bytes binary, struct interface *interface)
+{
+    if (interface_total(interface) <= KERNELS_IN_A_PART)
+        return;
+    interface->parts = NEW(&job->arena, struct bytes, interface_total(interface));
+    divide(job, binary, interface, 0, interface_total(interface));
 }

@@ -4,8 +4,8 @@
  * addresses. A kernel knows the Nth as the external symbol VARIABLE_PREFIX N.NAME, and has its own copy of constant
  * data. */
 #pragma once
-#include "compiler/support/job.h"
 #include "compiler/store/interface.h"
+#include "compiler/support/job.h"
 
 #define VARIABLES_TABLE "charcl.variables"
 #define VARIABLE_PREFIX "charcl.variable."
@@ -13,3 +13,6 @@
 /* Both return NULL, with a log, on failure. */
 LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct interface *interface, uint32_t index);
 LLVMModuleRef extract_variables(struct job *job, struct bytes binary);
+
+/* Gives the interface of a program with very many kernels its `parts`. */
+void divide_program(struct job *job, struct bytes binary, struct interface *interface);

@@ -51,6 +51,11 @@ struct bytes interface_write(struct arena *arena, const struct interface *interf
     put_number(&out, interface->constructor_count);
     FOR(i, interface_total(interface))
         put_kernel(&out, &interface->kernels[i]);
+    put_number(&out, interface->parts != NULL);
+    FOR(i, interface->parts ? interface_total(interface) : 0) { /* an empty one stands for the one before it */
+        bool is_new = i == 0 || interface->parts[i].data != interface->parts[i - 1].data;
+        put_bytes(&out, is_new ? interface->parts[i] : (struct bytes){ "", 0 });
+    }
     return written(&out);
 }
 
@@ -64,5 +69,10 @@ bool interface_read(struct arena *arena, struct bytes bytes, struct interface *i
     interface->kernels = NEW(arena, struct kernel_description, interface_total(interface));
     FOR(i, interface_total(interface))
         get_kernel(arena, &in, &interface->kernels[i]);
+    interface->parts = get_number(&in) ? NEW(arena, struct bytes, interface_total(interface)) : NULL;
+    FOR(i, interface->parts ? interface_total(interface) : 0) {
+        struct bytes part = get_bytes(&in);
+        interface->parts[i] = part.size || i == 0 ? part : interface->parts[i - 1];
+    }
     return !in.failed;
 }

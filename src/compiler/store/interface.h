@@ -6,6 +6,7 @@ struct interface {
     struct kernel_description *kernels; /* the author's, then blocks, then constructors */
     uint32_t kernel_count, block_count, constructor_count;
     size_t variables_size;
+    struct bytes *parts; /* or NULL. For each kernel, a binary that holds it and is quicker to open than the whole */
 };
 
 static inline uint32_t interface_total(const struct interface *interface)
