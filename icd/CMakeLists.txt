@@ -1,8 +1,8 @@
 # libcharcl.so, which every OpenCL program on the machine loads: no LLVM and no C++.
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
-add_library(charcl SHARED ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
+add_library(charcl SHARED dispatch.c ${sources})
 target_compile_definitions(charcl PRIVATE "CL_API_ENTRY=__attribute__((visibility(\"default\")))")
 target_link_libraries(charcl PRIVATE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
 
@@ -12,3 +12,6 @@ target_link_options(charcl PRIVATE LINKER:--version-script=${exports},-Bsymbolic
 set_target_properties(charcl PROPERTIES LINK_DEPENDS ${exports})
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/charcl.icd INPUT charcl.icd.in)
+
+add_executable(charcl-doctor doctor.c)
+add_dependencies(charcl-cc charcl-doctor)

@@ -49,7 +49,7 @@ static const struct compiler *load(char **fault)
     const char *reason = compiler ? "it is of another version than the driver" : dlerror();
     if (asprintf(fault,
                  "error: cannot load CharCL's compiler: %s\n"
-                 "note: it needs the packages libsleef3, libxxhash0, libzstd1 and zlib1g\n",
+                 "note: charcl-doctor checks the installation\n",
                  reason ? reason : "out of memory") < 0)
         *fault = NULL;
     return NULL;

@@ -70,11 +70,38 @@ TEST(installed_copy_works_on_its_own)
     EXPECT_CONTAINS(output, "a prefix/bin/../lib/charcl/libcharcl-compiler.so");
 }
 
-TEST(build_log_names_the_packages_of_a_compiler_that_cannot_load)
+TEST(build_log_gives_the_reason_that_the_compiler_cannot_load)
 {
     const char *output =
         output_of(t, "cd \"$SCRATCH\" && : >libsleef.so.3 && ! LD_LIBRARY_PATH=. \"$BUILD/bin/picture\" /dev/null");
-    EXPECT_CONTAINS(output, "libsleef.so.3");
-    EXPECT_CONTAINS(output, "libsleef3");
+    EXPECT_CONTAINS(output, "libsleef.so.3: file too short");
+    EXPECT_CONTAINS(output, "charcl-doctor");
     EXPECT_CONTAINS(output, text(t, "OpenCL error %d", CL_COMPILER_NOT_AVAILABLE));
+}
+
+TEST(doctor_finds_a_working_driver_healthy)
+{
+    const char *output = output_of(t, "\"$BUILD/bin/charcl-cc\" --doctor");
+    EXPECT_CONTAINS(output, "a kernel builds and runs");
+    EXPECT_THAT(!strstr(output, "FAULT"), "%s", output);
+}
+
+TEST(doctor_says_why_the_loader_skips_each_file_and_what_to_set)
+{
+    const char *output = output_of(t, "cd \"$SCRATCH\" && echo /gone/libcharcl.so >moved.icd && : >empty.icd && "
+                                      "printf '%s\\r\\n' \"$BUILD/lib/libcharcl.so\" >dos.icd && "
+                                      "! OCL_ICD_VENDORS=. \"$BUILD/bin/charcl-doctor\"");
+    EXPECT_CONTAINS(output, "moved.icd: /gone/libcharcl.so: cannot open shared object file");
+    EXPECT_CONTAINS(output, "empty.icd: it is empty");
+    EXPECT_CONTAINS(output, "dos.icd: its line ends in a carriage return");
+    EXPECT_CONTAINS(output, "programs do not see CharCL");
+    EXPECT_CONTAINS(output, "export OCL_ICD_VENDORS=");
+}
+
+TEST(doctor_names_a_library_that_the_driver_or_its_compiler_cannot_load)
+{
+    const char *output = output_of(t, "cd \"$SCRATCH\" && : >libsleef.so.3 && : >libhwloc.so.15 && "
+                                      "! LD_LIBRARY_PATH=. \"$BUILD/bin/charcl-doctor\"");
+    EXPECT_CONTAINS(output, "libcharcl.so does not load: ./libhwloc.so.15: file too short");
+    EXPECT_CONTAINS(output, "libcharcl-compiler.so does not load: ./libsleef.so.3: file too short");
 }

@@ -5,9 +5,11 @@
 #include <err.h>
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -26,6 +28,7 @@ static const char help[] =
     "  --local=X,Y,Z    ... with this local size\n"
     "  --arg=N=VALUE    ... whose integer argument N, an index or a name, has this value\n"
     "  --recipe=WORDS   show the code for a recipe, such as 'lanes=8' or one from a trace\n"
+    "  --doctor         say why programs do not see the driver, or why it cannot build\n"
     "  -h, --help       show this help\n"
     "  --version        show the version\n"
     "\n"
@@ -132,6 +135,15 @@ static bool read_subject(struct command_line *line, char ***words)
     return value;
 }
 
+/* That is a program of its own, since this one cannot start without the compiler's library. */
+static _Noreturn void become_doctor(void)
+{
+    char self[PATH_MAX], *doctor;
+    if (realpath("/proc/self/exe", self) && asprintf(&doctor, "%s/charcl-doctor", dirname(self)) > 0)
+        execl(doctor, doctor, NULL);
+    err(EXIT_FAILURE, "charcl-doctor");
+}
+
 /* Not getopt, which cannot hand on the options that it does not know. */
 static void read_command_line(struct command_line *line, char **words)
 {
@@ -139,6 +151,8 @@ static void read_command_line(struct command_line *line, char **words)
         if (is(word, "-h") || is(word, "--help") || is(word, "--version")) {
             fputs(is(word, "--version") ? "charcl-cc " CHARCL_VERSION "\n" : help, stdout);
             exit(EXIT_SUCCESS);
+        } else if (is(word, "--doctor")) {
+            become_doctor();
         } else if (is(word, "-o")) {
             line->output = next_value(&words);
         } else if (is(word, "-c")) {
