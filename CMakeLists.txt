@@ -20,6 +20,7 @@ add_link_options(-fuse-ld=lld)
 include_directories(include src)
 
 option(BUILD_TESTING "Build the tests" ON)
+option(CHARCL_PORTABLE "Install the libraries that the driver needs along with it; for scripts/toolchain.txt" OFF)
 set(CHARCL_SANITIZE "" CACHE STRING "Sanitizers for our C code, as -fsanitize names them")
 set(CHARCL_PLAIN_BUILD "" CACHE PATH "A finished build whose Clang front end and built-ins this one takes as they are")
 if(CHARCL_SANITIZE)
@@ -33,6 +34,7 @@ endif()
 include(cmake/requirements.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS}) # apart from the C library until glibc 2.34
 enable_testing()
 
 add_subdirectory(src/compiler)

@@ -1,6 +1,31 @@
+# Finds LLVM, and what differs between the places that it may come from.
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config NAMES_PER_DIR)
+set(llvm_config ${CMAKE_CROSSCOMPILING_EMULATOR} ${LLVM_CONFIG})
+execute_process(COMMAND ${llvm_config} --version OUTPUT_VARIABLE llvm_version OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT llvm_version MATCHES "^22\\.")
+    set(found "there is no llvm-config")
+    if(llvm_version)
+        set(found "${LLVM_CONFIG} is of version ${llvm_version}")
+    endif()
+    unset(LLVM_CONFIG CACHE)
+    message(FATAL_ERROR "CharCL needs LLVM 22, and ${found}.\n"
+                        "Name the right one with -DLLVM_CONFIG=PATH, or let scripts/run fetch it.")
+endif()
+execute_process(COMMAND ${llvm_config} --prefix OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE)
+
+set(support_libraries z zstd xxhash)
+if(CHARCL_PORTABLE)
+    list(TRANSFORM support_libraries REPLACE ".+" "-l:lib\\0.a")
+endif()
+if(EXISTS ${llvm}/conda-meta)
+    set(conda_prefix ${llvm})
+    return()
+endif()
+list(APPEND support_libraries Polly PollyISL)
+set(compact_relocations LINKER:-z,pack-relative-relocs) # they take glibc 2.36
+
 # Names the Debian packages of whatever is missing, before a later step fails on it less clearly.
 block()
-    execute_process(COMMAND llvm-config-22 --prefix OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE)
     set(purposes build)
     if(BUILD_TESTING)
         set(purposes "build|test")

@@ -1,8 +1,7 @@
 # libcharcl-compiler.so, with its own hidden copy of LLVM, Clang and the C++ library, and the built-ins inside it.
 
-find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
 function(ask_llvm variable)
-    execute_process(COMMAND ${LLVM_CONFIG} --link-static ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${llvm_config} --link-static ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
     separate_arguments(answer UNIX_COMMAND "${answer}")
     set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
@@ -19,17 +18,20 @@ add_library(charcl-llvm INTERFACE)
 target_include_directories(charcl-llvm SYSTEM INTERFACE ${llvm_include_dir})
 target_compile_options(charcl-llvm INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 target_link_directories(charcl-llvm INTERFACE ${llvm_library_dir})
-target_link_libraries(charcl-llvm INTERFACE ${clang_libraries} ${llvm_libraries} Polly PollyISL z zstd xxhash)
+target_link_libraries(charcl-llvm INTERFACE ${clang_libraries} ${llvm_libraries} ${support_libraries})
 target_link_options(charcl-llvm INTERFACE -static-libstdc++ LINKER:--gc-sections,--as-needed)
 
-# These two take longest to make, and sanitizers change neither.
-if(CHARCL_PLAIN_BUILD)
+# These two take longest to make, and sanitizers change neither. The built-ins are the same for every processor.
+if(CHARCL_PLAIN_BUILD AND NOT CMAKE_CROSSCOMPILING)
     add_library(charcl-clang INTERFACE)
     target_link_libraries(charcl-clang INTERFACE ${CHARCL_PLAIN_BUILD}/src/compiler/libcharcl-clang.a charcl-llvm)
-    set(builtins ${CHARCL_PLAIN_BUILD}/src/compiler/builtins.bin)
 else()
     add_library(charcl-clang STATIC frontend/clang.cpp)
     target_link_libraries(charcl-clang PUBLIC charcl-llvm)
+endif()
+if(CHARCL_PLAIN_BUILD)
+    set(builtins ${CHARCL_PLAIN_BUILD}/src/compiler/builtins.bin)
+else()
     set(builtins ${CMAKE_CURRENT_BINARY_DIR}/builtins.bin)
     include(builtins/packs.cmake)
 endif()
@@ -59,7 +61,7 @@ target_link_libraries(charcl-compiler PRIVATE charcl-compiler-objects charcl-cla
 set_target_properties(charcl-compiler PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(charcl-compiler PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--undefined-version,-Bsymbolic
-    LINKER:-z,nodelete,-z,pack-relative-relocs,--build-id
+    LINKER:-z,nodelete,--build-id ${compact_relocations}
     LINKER:--wrap=__cxa_atexit,--wrap=malloc,--wrap=aligned_alloc
     LINKER:--wrap=pthread_mutex_lock,--wrap=pthread_mutex_unlock,--wrap=pthread_once
     LINKER:--wrap=pthread_rwlock_rdlock,--wrap=pthread_rwlock_wrlock,--wrap=pthread_rwlock_unlock
