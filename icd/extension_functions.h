@@ -3,6 +3,8 @@
 ENTRY(clIcdGetPlatformIDsKHR)
 ENTRY(clGetPlatformInfo)
 ENTRY(clCreateProgramWithILKHR)
+ENTRY(clCreateCommandQueueWithPropertiesKHR)
+ENTRY(clGetImageRequirementsInfoEXT)
 ENTRY(clGetKernelSuggestedLocalWorkSize)
 ENTRY(clGetKernelSuggestedLocalWorkSizeKHR)
 ENTRY(clGetKernelSubGroupInfoKHR)

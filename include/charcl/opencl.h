@@ -76,6 +76,11 @@ typedef cl_ulong cl_mem_device_address_ext;
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index, cl_mem_device_address_ext address);
 #endif
 
+#ifndef cl_ext_immutable_memory_objects
+#define cl_ext_immutable_memory_objects 1
+#define CL_MEM_IMMUTABLE_EXT (1 << 6)
+#endif
+
 #ifdef __cplusplus
 }
 #endif

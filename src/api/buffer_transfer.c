@@ -45,11 +45,17 @@ static cl_int locate_buffer_rect(struct region *found, cl_command_queue queue, c
     return CL_SUCCESS;
 }
 
+cl_int check_copy_regions(const struct copy *copy)
+{
+    REQUIRE(!copy_overlaps(copy), CL_MEM_COPY_OVERLAP);
+    REQUIRE(!is_immutable(copy->dst.mem), CL_INVALID_OPERATION);
+    return CL_SUCCESS;
+}
+
 cl_int describe_range_copy(struct command *cmd, struct region src, struct region dst, size_t size)
 {
     *cmd = (struct command){ COMMAND_COPY, .copy = { src, dst, { size, 1, 1 } } };
-    REQUIRE(!copy_overlaps(&cmd->copy), CL_MEM_COPY_OVERLAP);
-    return CL_SUCCESS;
+    return check_copy_regions(&cmd->copy);
 }
 
 cl_int describe_range_fill(struct command *cmd, struct region dst, const void *pattern, size_t pattern_size,
@@ -57,6 +63,7 @@ cl_int describe_range_fill(struct command *cmd, struct region dst, const void *p
 {
     REQUIRE(pattern && pattern_size && pattern_size <= MAX_PATTERN_SIZE, CL_INVALID_VALUE);
     REQUIRE(at_most_one_bit(pattern_size) && size % pattern_size == 0, CL_INVALID_VALUE);
+    REQUIRE(!is_immutable(dst.mem), CL_INVALID_OPERATION);
     *cmd = (struct command){ COMMAND_FILL, .fill = { dst, { size, 1, 1 }, pattern_size } };
     memcpy(cmd->fill.pattern, pattern, pattern_size);
     return CL_SUCCESS;
@@ -79,8 +86,7 @@ cl_int describe_copy_buffer_rect(struct command *cmd, cl_command_queue queue, cl
     TRY(locate_buffer_rect(&to, queue, dst, dst_rect, region));
     REQUIRE(src != dst || (from.row_pitch == to.row_pitch && from.slice_pitch == to.slice_pitch), CL_INVALID_VALUE);
     *cmd = (struct command){ COMMAND_COPY, .copy = { from, to, { region[0], region[1], region[2] } } };
-    REQUIRE(!copy_overlaps(&cmd->copy), CL_MEM_COPY_OVERLAP);
-    return CL_SUCCESS;
+    return check_copy_regions(&cmd->copy);
 }
 
 cl_int describe_fill_buffer(struct command *cmd, cl_command_queue queue, cl_mem buffer, const void *pattern,

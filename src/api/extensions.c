@@ -1,10 +1,8 @@
 /* The list of extensions. Some clients read it into 1,024 bytes, so the rarer ones work without being in it, and
  * CHARCL_EXTENSIONS=all adds them. */
 #include "api/platform.h"
+#include "base/setting.h"
 #include "compiler/language.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* X(name, major, minor, patch). Those that kernels can see are in language.h. */
 #define LISTED_HOST_EXTENSIONS(X)                      \
@@ -24,31 +22,30 @@
 
 // clang-format off
 #define UNLISTED_HOST_EXTENSIONS(X) \
+    X(cl_khr_create_command_queue, 1, 0, 0) \
+    X(cl_khr_priority_hints, 1, 0, 0) \
+    X(cl_khr_throttle_hints, 1, 0, 0) \
+    X(cl_ext_image_requirements_info, 0, 5, 0) \
+    X(cl_ext_immutable_memory_objects, 1, 0, 0) \
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)
 // clang-format on
 
 #define LISTED(X) LISTED_HOST_EXTENSIONS(X) LANGUAGE_EXTENSIONS(X)
-#define ALL(X) LISTED(X) UNLISTED_HOST_EXTENSIONS(X)
+#define ALL(X) LISTED(X) UNLISTED_HOST_EXTENSIONS(X) UNLISTED_LANGUAGE_EXTENSIONS(X)
 #define NAME(name, ...) " " #name
 #define NAME_AND_VERSION(name, major, minor, patch) { CL_MAKE_VERSION(major, minor, patch), #name },
-
-static bool lists_all(void)
-{
-    const char *setting = getenv("CHARCL_EXTENSIONS");
-    return setting && strcmp(setting, "all") == 0;
-}
 
 cl_int info_extension_names(struct info out)
 {
     _Static_assert(sizeof LISTED(NAME) <= 1024, "some clients have no more room for a device's strings");
-    const char *names = lists_all() ? ALL(NAME) : LISTED(NAME);
+    const char *names = lists_all_extensions() ? ALL(NAME) : LISTED(NAME);
     return info_string(out, &names[1]);
 }
 
 cl_int info_extension_versions(struct info out)
 {
     static const cl_name_version list[] = { ALL(NAME_AND_VERSION) };
-    size_t size = lists_all() ? sizeof list : sizeof((cl_name_version[]){ LISTED(NAME_AND_VERSION) });
+    size_t size = lists_all_extensions() ? sizeof list : sizeof((cl_name_version[]){ LISTED(NAME_AND_VERSION) });
     return info_bytes(out, list, size);
 }
 

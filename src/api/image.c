@@ -1,14 +1,11 @@
 /* Creating images, and asking about them. */
+#include "api/image.h"
 #include "api/info.h"
-#include "api/memory.h"
 #include "core/image_format.h"
 
 #include <string.h>
 
-/* A limit of zero marks an extent that the type lacks. */
-static const struct image_limits {
-    size_t width, height, depth, layers;
-} limits[] = {
+static const struct image_limits limits[] = {
 #define ROW(type) [type - CL_MEM_OBJECT_IMAGE2D]
     ROW(CL_MEM_OBJECT_IMAGE1D) = { MAX_IMAGE_2D_SIZE },
     ROW(CL_MEM_OBJECT_IMAGE1D_BUFFER) = { MAX_IMAGE_BUFFER_SIZE },
@@ -19,8 +16,7 @@ static const struct image_limits {
 #undef ROW
 };
 
-/* NULL for what is no type of image. */
-static const struct image_limits *limits_of(cl_mem_object_type type)
+const struct image_limits *image_limits_of(cl_mem_object_type type)
 {
     return type - CL_MEM_OBJECT_IMAGE2D < COUNT_OF(limits) ? &limits[type - CL_MEM_OBJECT_IMAGE2D] : NULL;
 }
@@ -28,6 +24,18 @@ static const struct image_limits *limits_of(cl_mem_object_type type)
 static cl_int check_image_flags(cl_mem_flags flags)
 {
     return check_memory_flags(flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE);
+}
+
+cl_int check_image_request(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                           const cl_image_format *format, const cl_image_desc *desc)
+{
+    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
+    REQUIRE(!properties || !properties[0], CL_INVALID_PROPERTY);
+    TRY(check_image_flags(flags));
+    REQUIRE(!format || format_is_valid(*format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+    REQUIRE(!desc || !desc->image_type || image_limits_of(desc->image_type), CL_INVALID_IMAGE_DESCRIPTOR);
+    REQUIRE(!desc || (!desc->num_mip_levels && !desc->num_samples), CL_INVALID_IMAGE_DESCRIPTOR);
+    return CL_SUCCESS;
 }
 
 static cl_int read_extent(uint32_t *extent, size_t given, size_t limit)
@@ -38,11 +46,11 @@ static cl_int read_extent(uint32_t *extent, size_t given, size_t limit)
 }
 
 /* The slice pitch stays zero for a type without slices, as the queries report it. */
-static cl_int read_pitches(struct image_descriptor *image, const cl_image_desc *desc, const void *host_ptr)
+static cl_int read_pitches(struct image_descriptor *image, const cl_image_desc *desc, bool has_bytes)
 {
-    const struct image_limits *limit = limits_of(desc->image_type);
+    const struct image_limits *limit = image_limits_of(desc->image_type);
     size_t row_pitch = desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? 0 : desc->image_row_pitch;
-    REQUIRE(!row_pitch || host_ptr || desc->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
+    REQUIRE(!row_pitch || has_bytes, CL_INVALID_IMAGE_DESCRIPTOR);
     size_t least_row = (size_t)image->width * image->pixel_size;
     image->row_pitch = row_pitch ? row_pitch : least_row;
     REQUIRE(image->row_pitch >= least_row && image->row_pitch % image->pixel_size == 0, CL_INVALID_IMAGE_DESCRIPTOR);
@@ -50,7 +58,7 @@ static cl_int read_pitches(struct image_descriptor *image, const cl_image_desc *
     if (!limit->depth && !limit->layers)
         return CL_SUCCESS;
 
-    REQUIRE(!desc->image_slice_pitch || host_ptr, CL_INVALID_IMAGE_DESCRIPTOR);
+    REQUIRE(!desc->image_slice_pitch || has_bytes, CL_INVALID_IMAGE_DESCRIPTOR);
     size_t least_slice = image->row_pitch * image->height;
     image->slice_pitch = desc->image_slice_pitch ? desc->image_slice_pitch : least_slice;
     REQUIRE(image->slice_pitch >= least_slice && image->slice_pitch % image->row_pitch == 0,
@@ -58,11 +66,10 @@ static cl_int read_pitches(struct image_descriptor *image, const cl_image_desc *
     return CL_SUCCESS;
 }
 
-/* Fills in all but the data. */
-static cl_int read_layout(struct image_descriptor *image, cl_image_format format, const cl_image_desc *desc,
-                          const void *host_ptr)
+cl_int read_image_layout(struct image_descriptor *image, cl_image_format format, const cl_image_desc *desc,
+                         bool has_bytes)
 {
-    const struct image_limits *limit = limits_of(desc->image_type);
+    const struct image_limits *limit = image_limits_of(desc->image_type);
     *image = (struct image_descriptor){ .channel_order = format.image_channel_order,
                                         .channel_type = format.image_channel_data_type,
                                         .pixel_size = format_pixel_size(format) };
@@ -70,7 +77,7 @@ static cl_int read_layout(struct image_descriptor *image, cl_image_format format
     TRY(read_extent(&image->height, desc->image_height, limit->height));
     TRY(read_extent(&image->depth, desc->image_depth, limit->depth));
     TRY(read_extent(&image->layers, desc->image_array_size, limit->layers));
-    return read_pitches(image, desc, host_ptr);
+    return read_pitches(image, desc, has_bytes);
 }
 
 static cl_int check_parent(cl_context context, cl_mem_object_type type, cl_mem parent)
@@ -100,25 +107,23 @@ static cl_int lay_over_image(struct image_descriptor *image, cl_image_format for
 static cl_int create_image(cl_mem *result, cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
                            const cl_image_format *format, const cl_image_desc *desc, void *host_ptr)
 {
-    REQUIRE(is_context(context), CL_INVALID_CONTEXT);
-    REQUIRE(!properties || !properties[0], CL_INVALID_PROPERTY);
-    TRY(check_image_flags(flags));
-    REQUIRE(format && format_is_valid(*format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
-    REQUIRE(desc && limits_of(desc->image_type), CL_INVALID_IMAGE_DESCRIPTOR);
-    REQUIRE(!desc->num_mip_levels && !desc->num_samples, CL_INVALID_IMAGE_DESCRIPTOR);
+    TRY(check_image_request(context, properties, flags, format, format ? desc : NULL));
+    REQUIRE(format, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+    REQUIRE(desc && desc->image_type, CL_INVALID_IMAGE_DESCRIPTOR);
     cl_mem parent = desc->mem_object;
     TRY(check_parent(context, desc->image_type, parent));
+    REQUIRE(!is_immutable(parent) || flags & CL_MEM_IMMUTABLE_EXT, CL_INVALID_VALUE);
     if (parent)
         TRY(inherit_flags(&flags, parent));
     TRY(check_host_pointer(parent ? 0 : flags, host_ptr));
     REQUIRE(format_is_supported(*format, desc->image_type, flags), CL_IMAGE_FORMAT_NOT_SUPPORTED);
 
     struct image_descriptor image;
-    TRY(read_layout(&image, *format, desc, host_ptr));
+    TRY(read_image_layout(&image, *format, desc, host_ptr || parent));
     if (parent && memory_is_image(parent))
         TRY(lay_over_image(&image, *format, desc));
     size_t slices = (size_t)image.depth * image.layers;
-    size_t slice_size = image.slice_pitch ? image.slice_pitch : image.row_pitch * image.height;
+    size_t slice_size = image_slice_size(&image);
     REQUIRE(!parent || slice_size <= parent->size, CL_INVALID_IMAGE_DESCRIPTOR);
     REQUIRE(slice_size <= context_hardware(context)->max_allocation / slices, CL_MEM_OBJECT_ALLOCATION_FAILURE);
 
@@ -181,7 +186,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
 {
     REQUIRE(is_context(context), CL_INVALID_CONTEXT);
     TRY(check_image_flags(flags));
-    REQUIRE(limits_of(type), CL_INVALID_VALUE);
+    REQUIRE(image_limits_of(type), CL_INVALID_VALUE);
     REQUIRE(capacity || !formats, CL_INVALID_VALUE);
     cl_uint count = format_list(type, flags, formats, formats ? capacity : 0);
     if (count_ret)
@@ -194,7 +199,7 @@ cl_int clGetImageInfo(cl_mem mem, cl_image_info name, size_t size, void *value, 
     struct info out = { size, value, size_ret };
     REQUIRE(is_image(mem), CL_INVALID_MEM_OBJECT);
     const struct image_descriptor *image = &mem->image;
-    const struct image_limits *has = limits_of(mem->type);
+    const struct image_limits *has = image_limits_of(mem->type);
     switch (name) {
     case CL_IMAGE_FORMAT:         return INFO(out, cl_image_format, image_format(mem));
     case CL_IMAGE_ELEMENT_SIZE:   return INFO(out, size_t, image->pixel_size);

@@ -34,12 +34,11 @@ cl_int describe_copy_image(struct command *cmd, cl_command_queue queue, cl_mem s
             CL_IMAGE_FORMAT_MISMATCH);
     TRY(locate_pixels(&copy->src, copy->shape, queue, src, src_origin, region));
     TRY(locate_pixels(&copy->dst, copy->shape, queue, dst, dst_origin, region));
-    REQUIRE(!copy_overlaps(copy), CL_MEM_COPY_OVERLAP);
-    return CL_SUCCESS;
+    return check_copy_regions(copy);
 }
 
-cl_int describe_copy_image_to_buffer(struct command *cmd, cl_command_queue queue, cl_mem image, cl_mem buffer,
-                                     const size_t *origin, const size_t *region, size_t offset)
+static cl_int describe_pixels_to_range(struct command *cmd, cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                       const size_t *origin, const size_t *region, size_t offset)
 {
     struct copy *copy = &cmd->copy;
     *cmd = (struct command){ COMMAND_COPY };
@@ -53,10 +52,19 @@ cl_int describe_copy_image_to_buffer(struct command *cmd, cl_command_queue queue
     return CL_SUCCESS;
 }
 
+cl_int describe_copy_image_to_buffer(struct command *cmd, cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                     const size_t *origin, const size_t *region, size_t offset)
+{
+    TRY(describe_pixels_to_range(cmd, queue, image, buffer, origin, region, offset));
+    REQUIRE(!is_immutable(buffer), CL_INVALID_OPERATION);
+    return CL_SUCCESS;
+}
+
 cl_int describe_copy_buffer_to_image(struct command *cmd, cl_command_queue queue, cl_mem buffer, cl_mem image,
                                      size_t offset, const size_t *origin, const size_t *region)
 {
-    TRY(describe_copy_image_to_buffer(cmd, queue, image, buffer, origin, region, offset));
+    TRY(describe_pixels_to_range(cmd, queue, image, buffer, origin, region, offset));
+    REQUIRE(!is_immutable(image), CL_INVALID_OPERATION);
     reverse_copy(&cmd->copy);
     return CL_SUCCESS;
 }
@@ -68,6 +76,7 @@ cl_int describe_fill_image(struct command *cmd, cl_command_queue queue, cl_mem i
     *cmd = (struct command){ COMMAND_FILL };
     TRY(locate_pixels(&fill->dst, fill->shape, queue, image, origin, region));
     REQUIRE(color, CL_INVALID_VALUE);
+    REQUIRE(!is_immutable(image), CL_INVALID_OPERATION);
     fill->pattern_size = image->image.pixel_size;
     format_pack(image_format(image), color, fill->pattern);
     return CL_SUCCESS;

@@ -20,6 +20,11 @@ static void *read_handle(const void *value)
     return handle;
 }
 
+static bool is_only_read(const struct kernel_arg *arg)
+{
+    return arg->kind == ARG_IMAGE ? arg->access == ACCESS_READ_ONLY : arg->kind == ARG_CONSTANT || arg->is_const;
+}
+
 static cl_int describe_memory(struct arg_value *result, cl_kernel kernel, const struct kernel_arg *arg, cl_mem mem)
 {
     if (arg->kind == ARG_IMAGE) {
@@ -35,6 +40,8 @@ static cl_int describe_memory(struct arg_value *result, cl_kernel kernel, const 
                        ARGUMENT_NAMES(kernel, arg));
     }
     REQUIRE(same_context(kernel, mem), CL_INVALID_CONTEXT);
+    REQUIRE_OR_SAY(!is_immutable(mem) || is_only_read(arg), CL_INVALID_ARG_VALUE,
+                   ARGUMENT "may be written to, so it takes no immutable object", ARGUMENT_NAMES(kernel, arg));
     *result = (struct arg_value){ .word = (uintptr_t)memory_argument(mem),
                                   .object = &mem->base,
                                   .extent = memory_extent(mem) };

@@ -1,8 +1,6 @@
 /* Mapping buffers and images. The host sees their bytes in place, so a map is a pointer and a place in the queue. */
 #include "api/transfer.h"
 
-#include <stdlib.h>
-
 #define WRITE_FLAGS (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
 
 cl_int check_map_flags(cl_map_flags flags)
@@ -19,17 +17,13 @@ static cl_int submit_map(void **result, cl_command_queue queue, struct region re
     TRY(check_map_flags(flags));
     REQUIRE(!(flags & CL_MAP_READ) || host_may_read(mem), CL_INVALID_OPERATION);
     REQUIRE(!(flags & WRITE_FLAGS) || host_may_write(mem), CL_INVALID_OPERATION);
-    struct mapping *mapping = malloc(sizeof *mapping);
-    REQUIRE(mapping, CL_OUT_OF_HOST_MEMORY);
 
-    /* Noted first, since a callback of the event may unmap. */
-    mapping->pointer = region.data;
-    memory_add_mapping(mem, mapping);
+    TRY(memory_add_mapping(mem, region.data)); /* first, since a callback of the event may unmap */
     cl_command_type type = memory_is_image(mem) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
     struct command cmd = { COMMAND_NOTHING, .held = &mem->base };
     cl_int error = queue_submit_blocking(queue, blocking, type, &cmd, num_waits, waits, event);
     if (error)
-        free(memory_take_mapping(mem, region.data));
+        memory_remove_mapping(mem, region.data);
     else
         *result = region.data;
     return error;
@@ -85,14 +79,10 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem mem, void *pointer
     TRY(check_enqueue(queue, num_waits, waits));
     REQUIRE(is_buffer(mem) || is_image(mem), CL_INVALID_MEM_OBJECT);
     REQUIRE(same_context(queue, mem), CL_INVALID_CONTEXT);
-    struct mapping *mapping = memory_take_mapping(mem, pointer);
-    REQUIRE(mapping, CL_INVALID_VALUE);
+    REQUIRE(memory_has_mapping(mem, pointer), CL_INVALID_VALUE);
 
     struct command cmd = { COMMAND_NOTHING, .held = &mem->base };
-    cl_int error = queue_submit(queue, CL_COMMAND_UNMAP_MEM_OBJECT, &cmd, num_waits, waits, event);
-    if (error)
-        memory_add_mapping(mem, mapping);
-    else
-        free(mapping);
-    return error;
+    TRY(queue_submit(queue, CL_COMMAND_UNMAP_MEM_OBJECT, &cmd, num_waits, waits, event));
+    memory_remove_mapping(mem, pointer);
+    return CL_SUCCESS;
 }

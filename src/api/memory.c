@@ -4,9 +4,14 @@
 #include "api/info.h"
 #include "core/svm.h"
 
+#define WRITABLE_FLAGS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)
+
 cl_int check_memory_flags(cl_mem_flags flags)
 {
-    REQUIRE(!(flags & ~(cl_mem_flags)(KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS)), CL_INVALID_VALUE);
+    REQUIRE(
+        !(flags & ~(cl_mem_flags)(KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT)),
+        CL_INVALID_VALUE);
+    REQUIRE(!(flags & CL_MEM_IMMUTABLE_EXT) || !(flags & WRITABLE_FLAGS), CL_INVALID_VALUE);
     REQUIRE(at_most_one_bit(flags & KERNEL_ACCESS_FLAGS), CL_INVALID_VALUE);
     REQUIRE(at_most_one_bit(flags & HOST_ACCESS_FLAGS), CL_INVALID_VALUE);
     REQUIRE(!(flags & CL_MEM_USE_HOST_PTR) || at_most_one_bit(flags & HOST_POINTER_FLAGS), CL_INVALID_VALUE);
@@ -15,7 +20,9 @@ cl_int check_memory_flags(cl_mem_flags flags)
 
 cl_int check_host_pointer(cl_mem_flags flags, const void *host_ptr)
 {
-    REQUIRE(!host_ptr == !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)), CL_INVALID_HOST_PTR);
+    bool has_contents = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    REQUIRE(has_contents || !(flags & CL_MEM_IMMUTABLE_EXT), CL_INVALID_VALUE);
+    REQUIRE(!host_ptr == !has_contents, CL_INVALID_HOST_PTR);
     return CL_SUCCESS;
 }
 
@@ -27,7 +34,9 @@ cl_int inherit_flags(cl_mem_flags *flags, cl_mem parent)
     REQUIRE(!kernel || kernel == parent_kernel || !parent_kernel || parent_kernel == CL_MEM_READ_WRITE,
             CL_INVALID_VALUE);
     REQUIRE(!host || host == parent_host || !parent_host || host == CL_MEM_HOST_NO_ACCESS, CL_INVALID_VALUE);
-    *flags |= (kernel ? 0 : parent_kernel) | (host ? 0 : parent_host) | (parent->flags & HOST_POINTER_FLAGS);
+    REQUIRE(!is_immutable(parent) || !(*flags & WRITABLE_FLAGS), CL_INVALID_VALUE);
+    *flags |= (kernel || *flags & CL_MEM_IMMUTABLE_EXT ? 0 : parent_kernel) | (host ? 0 : parent_host) |
+              (parent->flags & (HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT));
     return CL_SUCCESS;
 }
 

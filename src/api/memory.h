@@ -38,11 +38,20 @@ static inline bool host_may_read(cl_mem mem)
 
 static inline bool host_may_write(cl_mem mem)
 {
-    return !(mem->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS));
+    return !(mem->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_IMMUTABLE_EXT));
+}
+
+/* Accepts NULL, which stands for the host's memory. */
+static inline bool is_immutable(cl_mem mem)
+{
+    return mem && mem->flags & CL_MEM_IMMUTABLE_EXT;
 }
 
 cl_int check_memory_flags(cl_mem_flags flags);
+
+/* For an object with bytes of its own. */
 cl_int check_host_pointer(cl_mem_flags flags, const void *host_ptr);
+
 cl_int check_map_flags(cl_map_flags flags);
 
 /* Checks the flags of an object that shares its parent's bytes, and adds those that it inherits. */

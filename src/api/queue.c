@@ -5,28 +5,49 @@
 
 #define QUEUE_FLAGS (HOST_QUEUE_FLAGS | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)
 
+struct queue_request {
+    cl_command_queue_properties flags;
+    bool has_size, has_hint;
+};
+
+static cl_int read_property(struct queue_request *request, cl_queue_properties name, cl_queue_properties value)
+{
+    switch (name) {
+    case CL_QUEUE_PROPERTIES: request->flags = value; return CL_SUCCESS;
+    case CL_QUEUE_SIZE:
+        REQUIRE(value <= MAX_DEVICE_QUEUE_SIZE, CL_INVALID_VALUE);
+        request->has_size = true;
+        return CL_SUCCESS;
+    case CL_QUEUE_PRIORITY_KHR:
+    case CL_QUEUE_THROTTLE_KHR: /* whose levels have the same numbers */
+        REQUIRE(value == CL_QUEUE_PRIORITY_HIGH_KHR || value == CL_QUEUE_PRIORITY_MED_KHR ||
+                    value == CL_QUEUE_PRIORITY_LOW_KHR,
+                CL_INVALID_VALUE);
+        request->has_hint = true;
+        return CL_SUCCESS;
+    default: return CL_INVALID_VALUE;
+    }
+}
+
 static cl_int create_queue(cl_command_queue *result, cl_context context, cl_device_id device,
                            cl_command_queue_properties flags, const cl_queue_properties *properties)
 {
     REQUIRE(is_context(context), CL_INVALID_CONTEXT);
     REQUIRE(is_device(device) && context_has_device(context, device), CL_INVALID_DEVICE);
     REQUIRE(!(flags & ~HOST_QUEUE_FLAGS), CL_INVALID_VALUE);
-    bool has_size = false;
+    struct queue_request request = { flags };
     for (const cl_queue_properties *entry = properties; entry && *entry; entry += 2) {
-        REQUIRE(entry[0] == CL_QUEUE_PROPERTIES || entry[0] == CL_QUEUE_SIZE, CL_INVALID_VALUE);
         REQUIRE(!property_is_repeated(properties, entry), CL_INVALID_VALUE);
-        REQUIRE(entry[0] != CL_QUEUE_SIZE || entry[1] <= MAX_DEVICE_QUEUE_SIZE, CL_INVALID_VALUE);
-        if (entry[0] == CL_QUEUE_PROPERTIES)
-            flags = entry[1];
-        else
-            has_size = true;
+        TRY(read_property(&request, entry[0], entry[1]));
     }
+    flags = request.flags;
     REQUIRE(!(flags & ~QUEUE_FLAGS), CL_INVALID_VALUE);
     if (flags & CL_QUEUE_ON_DEVICE) {
         REQUIRE(flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE);
+        REQUIRE(!request.has_hint, CL_INVALID_QUEUE_PROPERTIES);
         return device_queue_create(result, context, device, flags, properties);
     }
-    REQUIRE(!has_size && !(flags & CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE);
+    REQUIRE(!request.has_size && !(flags & CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE);
     return queue_create(result, context, device, flags, properties);
 }
 
@@ -36,6 +57,12 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     cl_command_queue queue = NULL;
     set_error(errcode_ret, create_queue(&queue, context, device, 0, properties));
     return queue;
+}
+
+cl_command_queue clCreateCommandQueueWithPropertiesKHR(cl_context context, cl_device_id device,
+                                                       const cl_queue_properties_khr *properties, cl_int *errcode_ret)
+{
+    return clCreateCommandQueueWithProperties(context, device, properties, errcode_ret);
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties flags,

@@ -38,6 +38,8 @@ cl_int locate_pixels(struct region *found, size_t shape[3], cl_command_queue que
 
 cl_int check_shared_range(cl_command_queue queue, const void *pointer, size_t size);
 
+cl_int check_copy_regions(const struct copy *copy);
+
 /* A copy or a fill of consecutive bytes. */
 cl_int describe_range_copy(struct command *cmd, struct region src, struct region dst, size_t size);
 cl_int describe_range_fill(struct command *cmd, struct region dst, const void *pattern, size_t pattern_size,

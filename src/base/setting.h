@@ -9,3 +9,9 @@ static inline bool setting_is_on(const char *name)
     const char *value = getenv(name);
     return value && *value && strcmp(value, "0") != 0;
 }
+
+static inline bool lists_all_extensions(void)
+{
+    const char *setting = getenv("CHARCL_EXTENSIONS");
+    return setting && strcmp(setting, "all") == 0;
+}

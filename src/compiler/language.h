@@ -28,23 +28,32 @@
     X(cl_ext_float_atomics, 1, 0, 0)                   \
     X(cl_intel_required_subgroup_size, 1, 0, 0)
 
+/* Programs may bring their own functions of these names, so they get ours only with CHARCL_EXTENSIONS=all. */
+#define UNLISTED_LANGUAGE_EXTENSIONS(X)      \
+    X(cl_khr_extended_async_copies, 1, 0, 0) \
+    X(cl_khr_async_work_group_copy_fence, 1, 0, 0)
+
 /* The optional features of OpenCL C 3. */
-#define LANGUAGE_FEATURES(X)                                       \
-    X(__opencl_c_3d_image_writes, 3, 0, 0)                         \
-    X(__opencl_c_atomic_order_acq_rel, 3, 0, 0)                    \
-    X(__opencl_c_atomic_order_seq_cst, 3, 0, 0)                    \
-    X(__opencl_c_atomic_scope_device, 3, 0, 0)                     \
-    X(__opencl_c_atomic_scope_all_devices, 3, 0, 0)                \
-    X(__opencl_c_device_enqueue, 3, 0, 0)                          \
-    X(__opencl_c_fp64, 3, 0, 0)                                    \
-    X(__opencl_c_generic_address_space, 3, 0, 0)                   \
-    X(__opencl_c_images, 3, 0, 0)                                  \
-    X(__opencl_c_int64, 3, 0, 0)                                   \
-    X(__opencl_c_pipes, 3, 0, 0)                                   \
-    X(__opencl_c_program_scope_global_variables, 3, 0, 0)          \
-    X(__opencl_c_read_write_images, 3, 0, 0)                       \
-    X(__opencl_c_subgroups, 3, 0, 0)                               \
-    X(__opencl_c_work_group_collective_functions, 3, 0, 0)         \
+#define LANGUAGE_FEATURES(X)                               \
+    X(__opencl_c_3d_image_writes, 3, 0, 0)                 \
+    X(__opencl_c_atomic_order_acq_rel, 3, 0, 0)            \
+    X(__opencl_c_atomic_order_seq_cst, 3, 0, 0)            \
+    X(__opencl_c_atomic_scope_device, 3, 0, 0)             \
+    X(__opencl_c_atomic_scope_all_devices, 3, 0, 0)        \
+    X(__opencl_c_device_enqueue, 3, 0, 0)                  \
+    X(__opencl_c_fp64, 3, 0, 0)                            \
+    X(__opencl_c_generic_address_space, 3, 0, 0)           \
+    X(__opencl_c_images, 3, 0, 0)                          \
+    X(__opencl_c_int64, 3, 0, 0)                           \
+    X(__opencl_c_pipes, 3, 0, 0)                           \
+    X(__opencl_c_program_scope_global_variables, 3, 0, 0)  \
+    X(__opencl_c_read_write_images, 3, 0, 0)               \
+    X(__opencl_c_subgroups, 3, 0, 0)                       \
+    X(__opencl_c_work_group_collective_functions, 3, 0, 0) \
+    EXTENSION_FEATURES(X)
+
+/* Those that come with an extension, and so are in every version. */
+#define EXTENSION_FEATURES(X)                                      \
     X(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0)        \
     X(__opencl_c_integer_dot_product_input_4x8bit_packed, 3, 0, 0) \
     X(__opencl_c_kernel_clock_scope_device, 3, 0, 0)               \

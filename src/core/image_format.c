@@ -92,7 +92,7 @@ bool format_is_supported(cl_image_format format, cl_mem_object_type type, cl_mem
         return false;
     if (format.image_channel_order == CL_DEPTH)
         return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
-    return !order_of(format)->is_srgb || (flags & CL_MEM_READ_ONLY);
+    return !order_of(format)->is_srgb || (flags & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT));
 }
 
 cl_uint format_list(cl_mem_object_type type, cl_mem_flags flags, cl_image_format *formats, cl_uint capacity)

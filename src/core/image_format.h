@@ -1,6 +1,6 @@
 /* Image formats: which exist, which kernels can use, and how a colour is stored in each. */
 #pragma once
-#include <CL/cl.h>
+#include <charcl/opencl.h>
 #include <stdbool.h>
 
 enum { MAX_PIXEL_SIZE = 16 };

@@ -2,15 +2,18 @@
 
 #include "core/log.h"
 
+#include <search.h>
 #include <stdlib.h>
+
+static void keep_pointer(void *pointer)
+{
+    (void)pointer;
+}
 
 static void destroy_memory(struct object *object)
 {
     cl_mem mem = (cl_mem)object;
-    for (struct mapping *mapping = mem->mappings, *next; mapping; mapping = next) {
-        next = mapping->next;
-        free(mapping);
-    }
+    tdestroy(mem->mappings, keep_pointer);
     storage_free(&mem->storage);
     free(mem->properties.list);
     object_release((struct object *)mem->parent);
@@ -50,33 +53,46 @@ cl_int memory_create(cl_mem *result, cl_context context, const struct memory_sou
     return CL_SUCCESS;
 }
 
-void memory_add_mapping(cl_mem mem, struct mapping *mapping)
+static int compare_pointers(const void *a, const void *b)
 {
-    pthread_mutex_lock(mem->context->lock);
-    mapping->next = mem->mappings;
-    mem->mappings = mapping;
-    pthread_mutex_unlock(mem->context->lock);
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-struct mapping *memory_take_mapping(cl_mem mem, const void *pointer)
+/* Finds no two equal, so that a pointer can stand in the tree several times. */
+static int order_pointers(const void *a, const void *b)
+{
+    return (uintptr_t)a < (uintptr_t)b ? -1 : 1;
+}
+
+cl_int memory_add_mapping(cl_mem mem, void *pointer)
 {
     pthread_mutex_lock(mem->context->lock);
-    struct mapping **link = &mem->mappings;
-    while (*link && (*link)->pointer != pointer)
-        link = &(*link)->next;
-    struct mapping *mapping = *link;
-    if (mapping)
-        *link = mapping->next;
+    bool added = tsearch(pointer, &mem->mappings, order_pointers);
+    mem->mapping_count += added;
     pthread_mutex_unlock(mem->context->lock);
-    return mapping;
+    REQUIRE(added, CL_OUT_OF_HOST_MEMORY);
+    return CL_SUCCESS;
+}
+
+bool memory_has_mapping(cl_mem mem, const void *pointer)
+{
+    pthread_mutex_lock(mem->context->lock);
+    bool found = tfind(pointer, &mem->mappings, compare_pointers);
+    pthread_mutex_unlock(mem->context->lock);
+    return found;
+}
+
+void memory_remove_mapping(cl_mem mem, const void *pointer)
+{
+    pthread_mutex_lock(mem->context->lock);
+    mem->mapping_count -= tdelete(pointer, &mem->mappings, compare_pointers) != NULL;
+    pthread_mutex_unlock(mem->context->lock);
 }
 
 cl_uint memory_count_mappings(cl_mem mem)
 {
-    cl_uint count = 0;
     pthread_mutex_lock(mem->context->lock);
-    for (const struct mapping *mapping = mem->mappings; mapping; mapping = mapping->next)
-        count++;
+    cl_uint count = mem->mapping_count;
     pthread_mutex_unlock(mem->context->lock);
     return count;
 }

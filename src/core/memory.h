@@ -25,7 +25,8 @@ struct _cl_mem {
     struct storage storage;
     struct properties properties;
     bool has_device_address;
-    struct mapping *mappings; /* under the context's lock */
+    void *mappings; /* a search tree, under the context's lock */
+    cl_uint mapping_count;
     struct image_descriptor image;
 };
 
@@ -64,11 +65,7 @@ static inline cl_image_format image_format(cl_mem image)
 }
 
 /* The pointers that maps have returned and no unmap has taken back. One may stand there several times. */
-struct mapping {
-    struct mapping *next;
-    void *pointer;
-};
-
-void memory_add_mapping(cl_mem mem, struct mapping *mapping);
-struct mapping *memory_take_mapping(cl_mem mem, const void *pointer); /* NULL if there is none */
+cl_int memory_add_mapping(cl_mem mem, void *pointer);
+bool memory_has_mapping(cl_mem mem, const void *pointer);
+void memory_remove_mapping(cl_mem mem, const void *pointer);
 cl_uint memory_count_mappings(cl_mem mem);

@@ -205,3 +205,18 @@ TEST(kernel_takes_host_memory_that_is_barely_aligned)
     run(t, build(t, "kernel void k(global float8 *x) { x[get_global_id(0)] += 2; }"), RANGE(ITEMS), VALUE(cl_mem, mem));
     EXPECT_EACH(data, 8 * ITEMS, 2);
 }
+
+TEST(each_of_many_maps_is_taken_back_once_in_any_order)
+{
+    enum { PLACES = 1000, TIMES = 3 };
+    cl_mem mem = buffer(t, PLACES, NULL);
+    char *data = NULL;
+    FOR(i, PLACES * TIMES)
+        data = (char *)CHECKED(clEnqueueMapBuffer, t->queue, mem, CL_TRUE, CL_MAP_READ, i % PLACES, 1, NO_EVENTS) -
+               i % PLACES;
+    EXPECT_EQ(MEM_INFO(cl_uint, mem, CL_MEM_MAP_COUNT), PLACES * TIMES);
+    FOR(i, PLACES * (TIMES + 1))
+        EXPECT_EQ(clEnqueueUnmapMemObject(t->queue, mem, data + i * 7 % PLACES, NO_EVENTS),
+                  i < PLACES * TIMES ? CL_SUCCESS : CL_INVALID_VALUE);
+    EXPECT_EQ(MEM_INFO(cl_uint, mem, CL_MEM_MAP_COUNT), 0);
+}

@@ -51,6 +51,7 @@ static cache_key key_for(struct job *job, const struct build *build)
         put_number(&facts, request->input_kind);
         put_number(&facts, request->output);
         put_number(&facts, source_needs_lines(request));
+        put_number(&facts, lists_all_extensions());
         put_string(&facts, request->name ? request->name : "");
         put_bytes(&facts, (struct bytes){ request->specializations,
                                           request->specialization_count * sizeof *request->specializations });

@@ -15,15 +15,12 @@
 #define DEFINE(name, ...) "-D" #name,
 
 EMBED(base_header, BASE_HEADER_PATH);
-
-/* Left to itself, Clang would first look for its header in the current folder. That header's NAN is no constant. */
-static const char prelude[] = "#pragma clang system_header\n#include \"opencl-c-base.h\"\n"
-                              "#undef NAN\n#define NAN __builtin_bit_cast(float, INT_MAX)\n";
+EMBED(prelude, PRELUDE_PATH);
 
 // clang-format off
 static const char *const common_args[] = {
     "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE),
-    LANGUAGE_EXTENSIONS(DEFINE) /* Clang alone would define some only from OpenCL C 2.0 on */
+    LANGUAGE_EXTENSIONS(DEFINE) EXTENSION_FEATURES(DEFINE) /* Clang alone would define some only from OpenCL C 2.0 on */
     /* Sub-groups work in every version. The extension is not claimed: it promises them independent progress. */
     "-cl-ext=+cl_khr_subgroups", "-Ucl_khr_subgroups", "-D__opencl_c_subgroups",
     "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
@@ -35,6 +32,7 @@ static const char *const common_args[] = {
 };
 // clang-format on
 static const char *const version_3_args[] = { LANGUAGE_FEATURES(DEFINE) };
+static const char *const unlisted_args[] = { UNLISTED_LANGUAGE_EXTENSIONS(DEFINE) };
 static const char *const version_3_1_args[] = { "-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310" };
 static const char *const debug_args[] = { "-debug-info-kind=limited", "-dwarf-version=5", "-debugger-tuning=gdb" };
 static const char *const line_args[] = { "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source" };
@@ -58,6 +56,8 @@ static struct list arguments_for(struct job *job, const struct build_request *re
         ADD_ALL(version_3_args);
     if (options->dialect->version == 310)
         ADD_ALL(version_3_1_args);
+    if (lists_all_extensions())
+        ADD_ALL(unlisted_args);
     if (source_needs_lines(request))
         ADD_ALL(line_args);
     else
@@ -77,7 +77,7 @@ static struct clang_file *files_for(struct job *job, const struct build_request 
 {
     struct clang_file *files = NEW(&job->arena, struct clang_file, request->header_count + OWN_FILES);
     files[0] = (struct clang_file){ SYSTEM_FOLDER "/opencl-c-base.h", base_header, EMBEDDED_SIZE(base_header) };
-    files[1] = (struct clang_file){ SYSTEM_FOLDER "/prelude.h", prelude, sizeof prelude - 1 };
+    files[1] = (struct clang_file){ SYSTEM_FOLDER "/prelude.h", prelude, EMBEDDED_SIZE(prelude) };
     FOR(i, request->header_count) {
         const struct header *header = &request->headers[i];
         const char *path = *header->name == '/' ? header->name : job_format(job, HEADERS_FOLDER "/%s", header->name);
