@@ -2,8 +2,6 @@
 #include "api/memory.h"
 #include "core/svm.h"
 
-#include <string.h>
-
 static cl_int read_properties(const cl_mem_properties *properties, bool *has_device_address)
 {
     for (const cl_mem_properties *entry = properties; entry && entry[0]; entry += 2) {
@@ -35,7 +33,7 @@ static cl_int create_buffer(cl_mem *result, cl_context context, const cl_mem_pro
                       &(struct memory_source){ CL_MEM_OBJECT_BUFFER, flags, properties, NULL, host_ptr, size }));
     (*result)->has_device_address = has_device_address;
     if (host_ptr && flags & CL_MEM_COPY_HOST_PTR)
-        memcpy((*result)->data, host_ptr, size);
+        device_copy(context->devices[0], (*result)->data, host_ptr, size);
     return CL_SUCCESS;
 }
 

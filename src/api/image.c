@@ -3,8 +3,6 @@
 #include "api/info.h"
 #include "core/image_format.h"
 
-#include <string.h>
-
 static const struct image_limits limits[] = {
 #define ROW(type) [type - CL_MEM_OBJECT_IMAGE2D]
     ROW(CL_MEM_OBJECT_IMAGE1D) = { MAX_IMAGE_2D_SIZE },
@@ -135,7 +133,7 @@ static cl_int create_image(cl_mem *result, cl_context context, const cl_mem_prop
     if (host_ptr && flags & CL_MEM_COPY_HOST_PTR) {
         /* The application's last row need not be padded. */
         size_t last_row = (slices - 1) * slice_size + (image.height - 1) * image.row_pitch;
-        memcpy(image.data, host_ptr, last_row + (size_t)image.width * image.pixel_size);
+        device_copy(context->devices[0], image.data, host_ptr, last_row + (size_t)image.width * image.pixel_size);
     }
     return CL_SUCCESS;
 }

@@ -45,6 +45,15 @@ bool context_has_device(cl_context context, cl_device_id device)
     return false;
 }
 
+bool context_allocate(cl_context context, struct storage *storage, size_t size, size_t alignment)
+{
+    if (!storage_allocate(storage, size, alignment, context_hardware(context)->memory_size))
+        return false;
+    if (context->device_count == 1)
+        device_place(context->devices[0], storage->data, size);
+    return true;
+}
+
 void context_report(cl_context context, const char *message)
 {
     log_text(message);

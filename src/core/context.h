@@ -1,5 +1,6 @@
 #pragma once
 #include "core/device.h"
+#include "core/storage.h"
 
 #include <pthread.h>
 
@@ -28,6 +29,9 @@ static inline const struct hardware *context_hardware(cl_context context)
 }
 
 bool context_has_device(cl_context context, cl_device_id device);
+
+/* As storage_allocate, and near the cores that will use it if the context has one device. */
+bool context_allocate(cl_context context, struct storage *storage, size_t size, size_t alignment);
 
 /* Tells the application's callback, and the log, of an error that no return value can carry. */
 void context_report(cl_context context, const char *message);

@@ -59,6 +59,12 @@ void device_allowed_cpus(cpu_set_t *cpus);
 /* A number that two compute units have in common if they share the domain; -1 if the hardware has none such. */
 int device_domain_of(cl_uint unit, cl_device_affinity_domain domain);
 
+/* Asks for each part of untouched memory to lie on the NUMA node whose units get that part of a launch or a copy. */
+void device_place(cl_device_id device, void *data, size_t size);
+
+/* Copies at once, with the help of the device's threads if that pays. */
+void device_copy(cl_device_id device, void *dst, const void *src, size_t size);
+
 /* Work for one of the device's threads. */
 struct task {
     struct task *next;

@@ -25,8 +25,7 @@ static cl_int find_bytes(cl_mem mem)
 {
     if (mem->parent || mem->flags & CL_MEM_USE_HOST_PTR)
         return CL_SUCCESS;
-    REQUIRE(storage_allocate(&mem->storage, mem->size, 0, context_hardware(mem->context)->memory_size),
-            CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    REQUIRE(context_allocate(mem->context, &mem->storage, mem->size, 0), CL_MEM_OBJECT_ALLOCATION_FAILURE);
     mem->data = mem->storage.data;
     return CL_SUCCESS;
 }

@@ -10,7 +10,6 @@
 
 enum {
     SMALLEST_MAPPING = 64 << 10, /* and their granule: a multiple of every page size. Smaller blocks are malloc's. */
-    HUGE_PAGE = 2 << 20,
 
     /* Mappings all start on a page, so buffers that a kernel walks together would compete for cache sets, and loads
      * would wait on unrelated stores 4 KiB away. Successive buffers start at different offsets instead. */

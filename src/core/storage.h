@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { HUGE_PAGE = 2 << 20 };
+
 struct storage {
     char *data;
     void *block; /* what was allocated; `data` lies a little way in */

@@ -45,8 +45,7 @@ cl_int svm_allocate(cl_context context, struct allocation *wanted, size_t alignm
     struct record *record = malloc(sizeof *record);
     REQUIRE(record, CL_OUT_OF_HOST_MEMORY);
     *record = (struct record){ *wanted };
-    if (!storage_allocate(&record->storage, wanted->size, alignment, context_hardware(context)->memory_size) ||
-        !remember(context, record)) {
+    if (!context_allocate(context, &record->storage, wanted->size, alignment) || !remember(context, record)) {
         free_record(record);
         return CL_OUT_OF_RESOURCES;
     }

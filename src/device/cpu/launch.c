@@ -84,7 +84,7 @@ static void run_leg(struct leg *leg, struct progress *progress, const struct sel
     if (!leg_fits_in_memory(leg))
         return;
     if (leg->code->layout.checked_objects) {
-        leg_run_pieces(leg, 0, volume(leg->piece_count));
+        leg_run_pieces(leg, &(struct chunk){ 0, volume(leg->piece_count), volume(leg->piece_count) });
         return;
     }
     if (selection->share) {

@@ -219,13 +219,15 @@ bool leg_run_briefly(struct leg *leg)
     return is_brief;
 }
 
-void leg_run_pieces(void *context, uint64_t begin, uint64_t end)
+void leg_run_pieces(void *context, struct chunk *chunk)
 {
     const struct leg *leg = context;
     struct box box;
     if (leg->launch->status != CL_COMPLETE ||
-        !prepare_box(&box, leg->launch, &leg->code->layout, (end - begin) * volume(leg->piece_size)))
+        !prepare_box(&box, leg->launch, &leg->code->layout, chunk->expected * volume(leg->piece_size)))
         return;
-    run_span(leg, &box, leg->pieces_done + begin, leg->pieces_done + end);
+    do
+        run_span(leg, &box, leg->pieces_done + chunk->begin, leg->pieces_done + chunk->end);
+    while (leg->launch->status == CL_COMPLETE && pool_next(chunk));
     tallies_close(&box, &leg->code->layout, leg->launch->command->arguments);
 }

@@ -2,6 +2,7 @@
  * kernel runs, cut into pieces to suit that variant. So any variant can take over where any other has stopped. */
 #pragma once
 #include "device/cpu/launch.h"
+#include "device/cpu/pool.h"
 
 struct leg {
     struct launch *launch;
@@ -28,4 +29,4 @@ bool leg_fits_in_memory(const struct leg *leg);
 bool leg_run_briefly(struct leg *leg);
 
 /* A split_body, for the pieces that are left of a leg. */
-void leg_run_pieces(void *leg, uint64_t begin, uint64_t end);
+void leg_run_pieces(void *leg, struct chunk *chunk);

@@ -1,11 +1,12 @@
-/* Each thread of a job starts on the same contiguous share as in the last such job, so it finds its data in cache.
- * It takes chunks from the front of its share, and then steals the back half of its nearest neighbour's. */
+/* The threads of a job spread down its tree of shares, and leave by climbing it, so none has more to do than the tree
+ * is deep. On the way down to its own unit's share, each invites a worker for every half that it passes by. So it
+ * starts on the same steps as in the last such job, and finds their data in its cache and on its node. */
 #include "device/cpu/pool.h"
-#include "base/cache_line.h"
 #include "base/clock.h"
 #include "core/sync.h"
 #include "device/cpu/float_state.h"
-#include "device/cpu/workers.h"
+#include "device/cpu/shares.h"
+#include "device/cpu/topology.h"
 
 #include <sys/param.h>
 
@@ -15,161 +16,190 @@
 #define OWNER_SPIN MICROSECONDS(100)
 #define LATE_AFTER MICROSECONDS(50) /* ten times what a job that leaves units out should take */
 
-enum { WAKES_PER_THREAD = 3, OWNER_ASLEEP = 1 << 30 };
+enum { MAX_DEPTH = 10, INVITATION_TRIES = 4 };
+_Static_assert(1 << MAX_DEPTH >= MAX_UNITS, "a tree over all units must fit");
 
-/* A run of steps, small enough to change atomically. */
-struct span {
-    _Alignas(8) uint32_t begin;
-    uint32_t end;
-};
-
-struct share {
-    _Alignas(CACHE_LINE) _Atomic struct span steps;
-    bool is_invited;
-};
+enum job_state { JOB_RUNNING, JOB_AWAITED, JOB_DONE };
 
 struct job {
-    struct invitation invitation;
     split_body *body;
     void *context;
     uint64_t begin, end, step; /* a step is one piece, unless there are more than 32 bits can count */
-    double step_time;          /* expected, in nanoseconds */
-    struct units units;
-    cl_uint first_place; /* seat 0's, among those units; the seats wrap around */
-    cl_uint owner_seat, most_seats;
-    atomic_uint width;    /* the seats in use */
-    struct share *shares; /* one for each seat */
-    atomic_uint invited_seats, next_to_wake;
-    atomic_uint guests; /* workers that are invited or at work, plus OWNER_ASLEEP */
-    _Atomic uint64_t time_taken;
+    uint64_t steps;
+    double step_time; /* expected, in nanoseconds */
+    cl_uint width;    /* the threads that it is worth */
+    struct share *tree;
+
+    _Alignas(CACHE_LINE) _Atomic enum job_state state;
+    uint64_t time_taken;
 };
 
-/* A quarter of what is left, so that uneven work can still be stolen, within the bounds of a chunk's time. */
-static bool take_chunk(struct share *share, double step_time, struct span *chunk)
+/* A half that a thread has passed by, and answers for until a worker has come. */
+struct charge {
+    struct share *share;
+    enum { UNINVITED, INVITED, ACCEPTED } state;
+    cl_uint guest, tries;
+};
+
+/* A thread at work on a job. */
+struct member {
+    struct job *job;
+    unsigned own; /* share */
+    struct span chunk;
+    double step_time;
+    uint64_t start, now, late_after;
+    bool is_finished;
+    unsigned charge_count;
+    struct charge charges[MAX_DEPTH];
+};
+
+/* Asks the share's workers in turn. A busy one finds its invitation later, so it is the last resort. */
+static void invite(struct charge *charge)
 {
-    double least = SHORTEST_CHUNK / step_time, most = LONGEST_CHUNK / step_time;
-    struct span left = share->steps;
-    do {
-        if (left.begin == left.end)
+    struct units units = charge->share->units;
+    for (cl_uint left = MIN(units.count, INVITATION_TRIES); left-- && charge->state == UNINVITED;) {
+        charge->guest = units.first + charge->tries++ % units.count;
+        if ((!left || !worker_is_busy(charge->guest)) && worker_invite(charge->guest, &charge->share->invitation))
+            charge->state = INVITED;
+    }
+}
+
+/* Returns false if a worker has come. */
+static bool withdraw(struct charge *charge)
+{
+    if (charge->state == INVITED)
+        charge->state = worker_uninvite(charge->guest, &charge->share->invitation) ? UNINVITED : ACCEPTED;
+    return charge->state == UNINVITED;
+}
+
+static void descend(struct member *member, unsigned index, cl_uint unit)
+{
+    struct share *tree = member->job->tree;
+    cl_uint width = member->job->width;
+    while (tree[index].units.count > 1) {
+        index = shares_deal(tree, index, unit, width);
+        struct charge *charge = &member->charges[member->charge_count++];
+        *charge = (struct charge){ &tree[index ^ 1] };
+        if (tree[index].units.count < width)
+            invite(charge);
+    }
+    member->own = index;
+}
+
+/* The job takes longer than was thought, or a worker is kept from its core while others wait to be asked by it. */
+static void invite_again(struct member *member)
+{
+    for (struct charge *charge = member->charges; charge < member->charges + member->charge_count; charge++)
+        if (charge->share->units.count < member->job->steps && withdraw(charge))
+            invite(charge);
+    member->late_after = 2 * (member->now - member->start);
+}
+
+/* The tree's summaries may lag, so a thread makes sure of what it answers for. */
+static bool steal(struct member *member)
+{
+    struct share *tree = member->job->tree;
+    if (shares_steal_nearby(tree, member->own))
+        return true;
+    for (struct charge *charge = member->charges; charge < member->charges + member->charge_count; charge++)
+        if (withdraw(charge) && shares_steal_from(tree, member->own, charge->share - tree))
+            return true;
+    return false;
+}
+
+static bool take_chunk(struct member *member, struct chunk *chunk)
+{
+    const struct job *job = member->job;
+    double least = SHORTEST_CHUNK / member->step_time, most = LONGEST_CHUNK / member->step_time;
+    while (!shares_take(job->tree, member->own, least, most, &member->chunk))
+        if ((member->is_finished = !steal(member)))
             return false;
-        double count = left.end - left.begin, wanted = MAX(MAX(MIN(count / 4, most), least), 1);
-        *chunk = (struct span){ left.begin, left.begin + (uint32_t)MIN(wanted, count) };
-    } while (!atomic_compare_exchange_weak(&share->steps, &left, ((struct span){ chunk->end, left.end })));
+    chunk->begin = job->begin + member->chunk.begin * job->step;
+    chunk->end = member->chunk.end == job->steps ? job->end : job->begin + member->chunk.end * job->step;
     return true;
 }
 
-static bool steal_half(struct share *victim, struct share *thief)
+bool pool_next(struct chunk *chunk)
 {
-    for (struct span left = victim->steps; left.begin != left.end;) {
-        uint32_t middle = left.begin + (left.end - left.begin) / 2;
-        if (atomic_compare_exchange_weak(&victim->steps, &left, ((struct span){ left.begin, middle }))) {
-            thief->steps = (struct span){ middle, left.end };
-            return true;
-        }
+    struct member *member = chunk->member;
+    if (!member || member->is_finished)
+        return false;
+    uint64_t before = member->now;
+    member->now = clock_now();
+    /* Chunks grow by at most 8 times: the next steps may cost far more. */
+    member->step_time =
+        MAX((double)(member->now - before + 1) / (member->chunk.end - member->chunk.begin), member->step_time / 8);
+    if (member->now - member->start > member->late_after)
+        invite_again(member);
+    return take_chunk(member, chunk);
+}
+
+/* Of two halves, the later to finish climbs on with the time of both. The job may be gone afterwards. */
+static void finish_share(struct job *job, unsigned index, uint64_t time)
+{
+    for (struct share *tree = job->tree; index > ROOT_SHARE; index /= 2) {
+        uint64_t other = atomic_exchange(&tree[index / 2].half_time, time + 1);
+        if (!other)
+            return;
+        time += other - 1;
     }
-    return false;
+    job->time_taken = time;
+    if (atomic_exchange(&job->state, JOB_DONE) == JOB_AWAITED)
+        futex_wake_all(&job->state);
 }
 
-/* Units that differ only in their low bits share caches and a NUMA node. */
-static bool steal(struct job *job, cl_uint seat)
+static void work(struct job *job, unsigned index, cl_uint unit)
 {
-    for (cl_uint distance = 1, width = job->width; distance < 2 * width; distance++)
-        if ((seat ^ distance) < width && steal_half(&job->shares[seat ^ distance], &job->shares[seat]))
-            return true;
-    return false;
-}
-
-static cl_uint unit_at(const struct job *job, cl_uint seat)
-{
-    return job->units.first + (job->first_place + seat) % job->units.count;
-}
-
-/* Each thread that arrives wakes a few more, so that no one makes a hundred system calls in a row. */
-static void wake_others(struct job *job)
-{
-    for (cl_uint woken = 0, seat; woken < WAKES_PER_THREAD && (seat = job->next_to_wake) < job->invited_seats;)
-        if (atomic_compare_exchange_weak(&job->next_to_wake, &seat, seat + 1) && job->shares[seat].is_invited)
-            woken += worker_wake(unit_at(job, seat));
-}
-
-/* For the owner. Opens more seats, up to `width`, and deals the first `steps` out to them. */
-static void invite(struct job *job, cl_uint width, uint64_t steps)
-{
-    cl_uint first = job->width;
-    for (cl_uint seat = first; seat < width; seat++)
-        job->shares[seat] = (struct share){ (struct span){ steps * seat / width, steps * (seat + 1) / width } };
-    job->width = width;
-    for (cl_uint seat = first; seat < width; seat++) {
-        job->guests++;
-        job->shares[seat].is_invited = seat != job->owner_seat && worker_invite(unit_at(job, seat), &job->invitation);
-        if (!job->shares[seat].is_invited)
-            job->guests--;
-    }
-    job->invited_seats = width;
-    wake_others(job);
-}
-
-static void work(struct job *job, cl_uint seat)
-{
-    double step_time = job->step_time;
-    uint64_t start = clock_now(), now = start;
-    do {
-        for (struct span chunk; take_chunk(&job->shares[seat], step_time, &chunk);) {
-            uint64_t before = now, pieces = job->end - job->begin;
-            uint64_t end = chunk.end > (pieces - 1) / job->step ? pieces : chunk.end * job->step;
-            job->body(job->context, job->begin + chunk.begin * job->step, job->begin + end);
-            now = clock_now();
-            /* Chunks grow by at most 8 times: the next steps may cost far more. */
-            step_time = MAX((double)(now - before + 1) / (chunk.end - chunk.begin), step_time / 8);
-            if (seat == job->owner_seat && job->width < job->most_seats && now - start > LATE_AFTER)
-                invite(job, job->most_seats, 0);
-        }
-    } while (steal(job, seat));
-    job->time_taken += now - start;
+    struct member member = { job, .step_time = job->step_time, .late_after = LATE_AFTER };
+    struct chunk chunk = { .expected = (job->end - job->begin) / job->width, .member = &member };
+    descend(&member, index, unit);
+    member.start = member.now = clock_now();
+    for (bool has_more = take_chunk(&member, &chunk); has_more; has_more = pool_next(&chunk))
+        job->body(job->context, &chunk);
+    for (struct charge *charge = member.charges; charge < member.charges + member.charge_count; charge++)
+        if (charge->state == UNINVITED)
+            finish_share(job, charge->share - job->tree, 0);
+    finish_share(job, member.own, member.now - member.start);
 }
 
 static void accept_invitation(struct invitation *invitation, cl_uint unit)
 {
-    struct job *job = CONTAINER_OF(invitation, struct job, invitation);
-    wake_others(job);
+    struct share *share = CONTAINER_OF(invitation, struct share, invitation);
     float_state_enter(); /* a callback may have changed the worker's */
-    work(job, (unit - job->units.first + job->units.count - job->first_place) % job->units.count);
-    if (atomic_fetch_sub(&job->guests, 1) == OWNER_ASLEEP + 1)
-        futex_wake_all(&job->guests);
+    work(share->job, share - share->job->tree, unit);
 }
 
-static void wait_for_guests(struct job *job)
+static void wait_until_done(struct job *job)
 {
-    for (cl_uint seat = 0; seat < job->width; seat++)
-        if (job->shares[seat].is_invited && worker_uninvite(unit_at(job, seat), &job->invitation))
-            job->guests--;
-    for (struct spin spin = { OWNER_SPIN }; job->guests;) {
-        if (!spin_again(&spin)) {
-            for (unsigned guests = job->guests += OWNER_ASLEEP; guests != OWNER_ASLEEP; guests = job->guests)
-                futex_wait(&job->guests, guests);
-            return;
-        }
+    for (struct spin spin = { OWNER_SPIN }; job->state != JOB_DONE;) {
+        if (spin_again(&spin))
+            continue;
+        atomic_compare_exchange_strong(&job->state, &(enum job_state){ JOB_RUNNING }, JOB_AWAITED);
+        while (job->state != JOB_DONE)
+            futex_wait(&job->state, JOB_AWAITED);
     }
 }
 
 /* The caller stands in for the worker of the core that it runs on. */
-static uint64_t run_job(struct job *job, uint64_t nanoseconds)
+static uint64_t run_job(struct job *job, struct units units, uint64_t nanoseconds)
 {
     job->step = (job->end - job->begin) / UINT32_MAX + 1;
-    uint64_t steps = (job->end - job->begin - 1) / job->step + 1;
-    job->step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / steps;
-    job->most_seats = MIN(job->units.count, steps);
-    cl_uint width = MIN(job->most_seats, nanoseconds / TIME_PER_THREAD + 1), place = worker_current_place(job->units);
-    job->owner_seat = place % width;
-    job->first_place = place - job->owner_seat;
+    job->steps = (job->end - job->begin - 1) / job->step + 1;
+    job->step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / job->steps;
+    job->width = MIN(MIN(units.count, job->steps), nanoseconds / TIME_PER_THREAD + 1);
 
-    struct share shares[job->most_seats];
-    job->shares = shares;
-    invite(job, width, steps);
-    work(job, job->owner_seat);
-    wait_for_guests(job);
-    job->shares = NULL;
+    struct share tree[shares_needed(units.count)];
+    tree[ROOT_SHARE] = (struct share){ (struct span){ 0, job->steps }, units, { accept_invitation }, job };
+    job->tree = tree;
+    work(job, ROOT_SHARE, units.first + worker_current_place(units));
+    wait_until_done(job);
+    job->tree = NULL;
     return job->time_taken;
+}
+
+static void run_alone(split_body *body, void *context, uint64_t begin, uint64_t end)
+{
+    body(context, &(struct chunk){ begin, end, end - begin });
 }
 
 uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, split_body *body, void *context)
@@ -178,16 +208,15 @@ uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, s
     if (count && nanoseconds < TIME_PER_THREAD) {
         /* The estimate may be stale, so try a part before going on alone. */
         uint64_t start = clock_now();
-        body(context, 0, done = count / 16 + 1);
+        run_alone(body, context, 0, done = count / 16 + 1);
         time_taken = clock_now() - start;
         nanoseconds = (double)time_taken / done * (count - done);
         if (done < count && nanoseconds < 2 * TIME_PER_THREAD) {
-            body(context, done, count);
+            run_alone(body, context, done, count);
             return clock_now() - start;
         }
     }
     if (done == count)
         return time_taken;
-    struct job job = { { accept_invitation }, body, context, done, count, .units = device->units };
-    return time_taken + run_job(&job, nanoseconds);
+    return time_taken + run_job(&(struct job){ body, context, done, count }, device->units, nanoseconds);
 }

@@ -4,8 +4,16 @@
 
 #define UNKNOWN_TIME UINT64_MAX
 
-/* Does the pieces from `begin` up to `end`. */
-typedef void split_body(void *context, uint64_t begin, uint64_t end);
+/* The pieces from `begin` up to `end`. */
+struct chunk {
+    uint64_t begin, end;
+    uint64_t expected;     /* about how many this thread will do in all */
+    struct member *member; /* NULL if no other chunk follows */
+};
+
+/* Does a chunk. To set up only once for each thread, it may go on for as long as pool_next gives more. */
+typedef void split_body(void *context, struct chunk *chunk);
+bool pool_next(struct chunk *chunk);
 
 /* Does `count` pieces of work on the calling thread and on as many of the device's workers as `nanoseconds`, the
  * expected time on one thread, justifies. It cannot fail, and returns the time that all threads together took.

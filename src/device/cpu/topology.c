@@ -1,6 +1,8 @@
 #include "device/cpu/topology.h"
 #include "base/cache_line.h"
+#include "base/setting.h"
 #include "core/log.h"
+#include "core/storage.h"
 #include "device/cpu/cgroup.h"
 
 #include <hwloc.h>
@@ -14,7 +16,8 @@
 static hwloc_topology_t topology;
 static hwloc_bitmap_t unit_cpus[MAX_UNITS];
 static uint16_t unit_of_cpu[CPU_SETSIZE];
-static bool shares_cpus;
+static uint16_t node_of_unit[MAX_UNITS];
+static bool shares_cpus, places_memory;
 static struct hardware hardware;
 static struct _cl_device_id root;
 
@@ -26,7 +29,9 @@ static bool load_topology(void)
     /* I/O discovery has a plug-in that calls OpenCL, and the x86 component moves the caller from CPU to CPU. */
     hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
+    /* Batch systems describe the machine in a file, for which hwloc would neither read masks nor bind. */
+    unsigned long origin = setting_is_on("HWLOC_XMLFILE") ? HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM : 0;
+    hwloc_topology_set_flags(topology, origin | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
                                            HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
     if (hwloc_topology_load(topology))
         return false;
@@ -59,7 +64,10 @@ static bool deal_cpus(cl_uint cpus, cl_uint units)
             return false;
         cl_uint first = unit * cpus / units, end = MAX((unit + 1) * cpus / units, first + 1);
         for (cl_uint i = first; i < end; i++) {
-            unsigned cpu = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, i)->os_index;
+            hwloc_obj_t object = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, i);
+            unsigned cpu = object->os_index;
+            if (i == first)
+                node_of_unit[unit] = hwloc_bitmap_first(object->nodeset);
             if (hwloc_bitmap_set(unit_cpus[unit], cpu))
                 return false;
             if (cpu < CPU_SETSIZE)
@@ -129,6 +137,17 @@ static void describe_hardware(uint64_t memory_limit)
     hardware.max_allocation = memory / 2 >> 20 << 20;
 }
 
+/* As numactl sets one. */
+static bool has_memory_policy(void)
+{
+    hwloc_membind_policy_t policy = HWLOC_MEMBIND_FIRSTTOUCH;
+    hwloc_bitmap_t nodes = hwloc_bitmap_alloc();
+    if (nodes)
+        hwloc_get_membind(topology, nodes, &policy, HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET);
+    hwloc_bitmap_free(nodes);
+    return policy != HWLOC_MEMBIND_FIRSTTOUCH && policy != HWLOC_MEMBIND_DEFAULT;
+}
+
 static void find_root(void)
 {
     if (!load_topology())
@@ -138,6 +157,8 @@ static void find_root(void)
     if (!deal_cpus(cpus, units))
         return;
     shares_cpus = units > cpus;
+    /* A unit with several CPUs may move between nodes. */
+    places_memory = units >= cpus && node_of_unit[0] != node_of_unit[units - 1] && !has_memory_policy();
     describe_hardware(limits.memory);
     device_init_root(&root, &hardware, units);
 }
@@ -156,15 +177,35 @@ void device_allowed_cpus(cpu_set_t *cpus)
 
 int device_domain_of(cl_uint unit, cl_device_affinity_domain domain)
 {
-    hwloc_obj_t object = hwloc_get_pu_obj_by_os_index(topology, hwloc_bitmap_first(unit_cpus[unit]));
     if (domain == CL_DEVICE_AFFINITY_DOMAIN_NUMA)
-        return hwloc_bitmap_first(object->nodeset);
+        return node_of_unit[unit];
+    hwloc_obj_t object = hwloc_get_pu_obj_by_os_index(topology, hwloc_bitmap_first(unit_cpus[unit]));
     hwloc_obj_type_t type = domain == CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE   ? HWLOC_OBJ_L1CACHE
                             : domain == CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE ? HWLOC_OBJ_L2CACHE
                             : domain == CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE ? HWLOC_OBJ_L3CACHE
                                                                            : HWLOC_OBJ_L4CACHE;
     hwloc_obj_t cache = hwloc_get_ancestor_obj_by_type(topology, type, object);
     return cache ? (int)cache->logical_index : -1;
+}
+
+/* First touch would not do: the host may be first, and so may a launch that runs in legs, each on all threads. */
+void device_place(cl_device_id device, void *data, size_t size)
+{
+    cl_uint count = device->units.count;
+    hwloc_bitmap_t node = places_memory && size >= HUGE_PAGE ? hwloc_bitmap_alloc() : NULL;
+    uintptr_t begin = (uintptr_t)data;
+    for (cl_uint place = 0; node && place < count;) {
+        hwloc_bitmap_only(node, node_of_unit[device->units.first + place]);
+        place += device_domain_size(device, place, CL_DEVICE_AFFINITY_DOMAIN_NUMA);
+        uintptr_t end = (uintptr_t)data + size * place / count;
+        if (place < count)
+            end = MAX(begin, MIN((end + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE, (uintptr_t)data + size));
+        if (end > begin) /* not strictly: a full node spills over */
+            hwloc_set_area_membind(topology, (void *)begin, end - begin, node, HWLOC_MEMBIND_BIND,
+                                   HWLOC_MEMBIND_BYNODESET);
+        begin = end;
+    }
+    hwloc_bitmap_free(node);
 }
 
 void topology_bind(pthread_t thread, cl_uint unit)

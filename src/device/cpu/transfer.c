@@ -92,11 +92,11 @@ static void fill_run(char *dst, const char *pattern, size_t size, enum route rou
     memcpy(dst + done, pattern + head, size - done);
 }
 
-static void run_pieces(void *context, uint64_t begin, uint64_t end)
+static void run_pieces(void *context, struct chunk *chunk)
 {
     const struct transfer *transfer = context;
     const size_t *shape = transfer->shape;
-    size_t start = begin * PIECE_SIZE, stop = end * PIECE_SIZE, total = shape[0] * shape[1] * shape[2];
+    size_t start = chunk->begin * PIECE_SIZE, stop = chunk->end * PIECE_SIZE, total = shape[0] * shape[1] * shape[2];
     size_t left = (stop < total ? stop : total) - start;
     for (size_t row = start / shape[0], column = start % shape[0], size; left; row++, column = 0, left -= size) {
         char *dst = region_row(transfer->dst, shape, row) + column;
@@ -127,7 +127,7 @@ static void run_transfer(cl_device_id device, struct transfer *transfer, const s
         transfer->route = device->hardware->streams_slowly ? PREFETCHED : STREAMED;
     uint64_t pieces = (total - 1) / PIECE_SIZE + 1;
     if (pieces == 1) {
-        run_pieces(transfer, 0, 1);
+        run_pieces(transfer, &(struct chunk){ 0, 1 });
         return;
     }
     float_state saved = float_state_enter();
@@ -152,4 +152,13 @@ void transfer_fill(cl_device_id device, const struct fill *fill)
     for (size_t size = fill->pattern_size; size < sizeof transfer.pattern; size *= 2)
         memcpy(transfer.pattern + size, transfer.pattern, size);
     run_transfer(device, &transfer, fill->shape);
+}
+
+void device_copy(cl_device_id device, void *dst, const void *src, size_t size)
+{
+    struct copy copy = { { .data = (char *)src }, { .data = dst }, { size, 1, 1 } };
+    if (transfer_is_brief(copy.shape) || !device_accepts_help(device))
+        memcpy(dst, src, size);
+    else
+        transfer_copy(device, &copy);
 }

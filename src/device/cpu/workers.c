@@ -23,23 +23,24 @@ enum worker_state { UNSTARTED, ASLEEP, SPINNING, BUSY };
 static struct worker {
     _Alignas(CACHE_LINE) _Atomic enum worker_state state;
     struct invitation *_Atomic invitation;
+    struct task *_Atomic task; /* a queue comes here when it turns from idle to busy, not for each command */
 } workers[MAX_UNITS];
 
-/* A queue comes here when it turns from idle to busy, not for each command. */
+/* Tasks for which no worker was free. Each worker looks here before it sleeps. */
 static struct task_list {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;
     struct task *first, **end;
     atomic_uint count;
     atomic_bool host_is_serving;
-} tasks = { PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
+} backlog = { PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &backlog.first };
 
 /* The child has none of the threads. Its queues post themselves again. */
 static void reset_after_fork(void)
 {
     for (cl_uint unit = 0; unit < MAX_UNITS; unit++)
-        if (workers[unit].state != UNSTARTED || workers[unit].invitation)
+        if (workers[unit].state != UNSTARTED || workers[unit].invitation || workers[unit].task)
             memset(&workers[unit], 0, sizeof workers[unit]);
-    tasks = (struct task_list){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &tasks.first };
+    backlog = (struct task_list){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, NULL, &backlog.first };
 }
 
 static atomic_uint host_unit; /* where a thread of the application was last seen */
@@ -56,63 +57,49 @@ static bool has_unit(struct units units, cl_uint unit)
     return unit - units.first < units.count;
 }
 
-cl_uint worker_current_place(struct units units)
+static cl_uint current_unit(void)
 {
     const struct worker *self = thread_slot_get(&own_worker);
     cl_uint unit = self ? self - workers : topology_current_unit();
     if (!self && unit != host_unit)
         host_unit = unit;
+    return unit;
+}
+
+cl_uint worker_current_place(struct units units)
+{
+    cl_uint unit = current_unit();
     return has_unit(units, unit) ? unit - units.first : 0;
 }
 
-/* Makes sure that one of the units' workers will look at the tasks. Returns false if none could be started. */
-static bool alert_a_worker(struct units units)
-{
-    cl_uint count = units.count, own = worker_current_place(units);
-    for (cl_uint i = 0; i < count; i++)
-        if (i != own && workers[units.first + i].state == SPINNING)
-            return true;
-    /* The one that shares the caller's core comes last. */
-    bool any_started = false;
-    for (cl_uint i = 1; i <= count; i++) {
-        cl_uint unit = units.first + (own + i) % count;
-        if (worker_wake(unit))
-            return true;
-        any_started |= workers[unit].state != UNSTARTED;
-    }
-    return any_started;
-}
-
 /* Takes the oldest task that `unit` may run, or the oldest of all if that is MAX_UNITS. */
-static struct task *take_task(cl_uint unit)
+static struct task *take_from_backlog(cl_uint unit)
 {
-    if (!tasks.count)
+    if (!backlog.count)
         return NULL;
-    pthread_mutex_lock(&tasks.lock);
-    struct task **link = &tasks.first;
+    pthread_mutex_lock(&backlog.lock);
+    struct task **link = &backlog.first;
     while (*link && unit != MAX_UNITS && !has_unit((*link)->units, unit))
         link = &(*link)->next;
     struct task *task = *link;
     if (task) {
-        tasks.count--;
+        backlog.count--;
         if (!(*link = task->next))
-            tasks.end = link;
+            backlog.end = link;
     }
-    pthread_mutex_unlock(&tasks.lock);
+    pthread_mutex_unlock(&backlog.lock);
     return task;
 }
 
-/* Whoever posted a task may have counted on this worker, which has just become busy. */
-static void pass_on_tasks(cl_uint unit)
+static struct task *take_own_task(struct worker *worker)
 {
-    if (!tasks.count)
-        return;
-    pthread_mutex_lock(&tasks.lock);
-    struct units alerted = { 0 };
-    for (struct task *task = tasks.first; task; task = task->next)
-        if (memcmp(&task->units, &alerted, sizeof alerted) != 0 && has_unit(task->units, unit))
-            alert_a_worker(alerted = task->units);
-    pthread_mutex_unlock(&tasks.lock);
+    return worker->task ? atomic_exchange(&worker->task, NULL) : NULL;
+}
+
+static struct task *take_task(cl_uint unit)
+{
+    struct task *older = take_from_backlog(unit);
+    return older ? older : take_own_task(&workers[unit]);
 }
 
 /* Returns false if there was nothing to do. */
@@ -124,7 +111,9 @@ static bool work_once(cl_uint unit, bool look_for_tasks)
     if (!invitation && !task)
         return false;
     self->state = BUSY;
-    pass_on_tasks(unit);
+    struct task *displaced = take_own_task(self);
+    if (displaced)
+        device_post(displaced);
     if (invitation)
         invitation->accept(invitation, unit);
     else
@@ -195,47 +184,84 @@ static bool start_worker(cl_uint unit)
     return started;
 }
 
-bool worker_wake(cl_uint unit)
+/* Returns false if the worker cannot be started. */
+static bool wake(cl_uint unit)
 {
     struct worker *worker = &workers[unit];
     enum worker_state state = worker->state;
     if (state >= SPINNING || !atomic_compare_exchange_strong(&worker->state, &state, SPINNING))
-        return false;
+        return true;
     if (state == UNSTARTED)
         return start_worker(unit);
     futex_wake_all(&worker->state);
     return true;
 }
 
+bool worker_is_busy(cl_uint unit)
+{
+    return workers[unit].state == BUSY;
+}
+
 bool worker_invite(cl_uint unit, struct invitation *invitation)
 {
-    return atomic_compare_exchange_strong(&workers[unit].invitation, &(struct invitation *){ NULL }, invitation);
+    if (!atomic_compare_exchange_strong(&workers[unit].invitation, &(struct invitation *){ NULL }, invitation))
+        return false;
+    wake(unit);
+    return true;
 }
 
 bool worker_uninvite(cl_uint unit, struct invitation *invitation)
 {
-    return atomic_compare_exchange_strong(&workers[unit].invitation, &invitation, NULL);
+    return workers[unit].invitation == invitation &&
+           atomic_compare_exchange_strong(&workers[unit].invitation, &invitation, NULL);
 }
 
 /* For a process that can start no thread. The flag turns tasks that post tasks into a loop. */
 static void serve_on_host(void)
 {
-    while (tasks.count && !atomic_exchange(&tasks.host_is_serving, true)) {
-        for (struct task *task; (task = take_task(MAX_UNITS));)
+    while (backlog.count && !atomic_exchange(&backlog.host_is_serving, true)) {
+        for (struct task *task; (task = take_from_backlog(MAX_UNITS));)
             task->run(task);
-        tasks.host_is_serving = false;
+        backlog.host_is_serving = false;
     }
 }
 
-void device_post(struct task *task)
+/* A worker that turns busy passes on its task, and we look again after leaving one, so one of us sees the other. */
+static bool hand_over(struct task *task, cl_uint unit)
+{
+    struct worker *worker = &workers[unit];
+    if (worker->state == BUSY || worker->task ||
+        !atomic_compare_exchange_strong(&worker->task, &(struct task *){ NULL }, task))
+        return false;
+    return (wake(unit) && worker->state != BUSY) || !atomic_compare_exchange_strong(&worker->task, &task, NULL);
+}
+
+static void add_to_backlog(struct task *task)
 {
     struct units units = task->units;
     task->next = NULL;
-    pthread_mutex_lock(&tasks.lock);
-    *tasks.end = task;
-    tasks.end = &task->next;
-    tasks.count++;
-    pthread_mutex_unlock(&tasks.lock);
-    if (!alert_a_worker(units)) /* the task may be gone by now */
+    pthread_mutex_lock(&backlog.lock);
+    *backlog.end = task;
+    backlog.end = &task->next;
+    backlog.count++;
+    pthread_mutex_unlock(&backlog.lock); /* the task may be gone from here on */
+
+    bool any_runs = false;
+    for (cl_uint i = 0; i < units.count; i++)
+        any_runs |= wake(units.first + i);
+    if (!any_runs)
         serve_on_host();
+}
+
+/* To the nearest free worker, but not the one that would have to wait for the caller's core. */
+void device_post(struct task *task)
+{
+    struct units units = task->units;
+    cl_uint own = current_unit(), place = has_unit(units, own) ? own - units.first : 0;
+    for (cl_uint i = 0; i < units.count; i++) {
+        cl_uint unit = units.first + (place + i) % units.count;
+        if (unit != own && hand_over(task, unit))
+            return;
+    }
+    add_to_backlog(task);
 }

@@ -7,14 +7,13 @@ struct invitation {
     void (*accept)(struct invitation *invitation, cl_uint unit);
 };
 
-/* Returns false if the worker already has another invitation. A busy worker finds it later. */
+/* Wakes or starts the worker too. Returns false if it already has another invitation. A busy one finds it later. */
 bool worker_invite(cl_uint unit, struct invitation *invitation);
 
 /* Returns false if the worker has taken it up. */
 bool worker_uninvite(cl_uint unit, struct invitation *invitation);
 
-/* Wakes or starts a worker. Returns false if that cannot be done, or need not. */
-bool worker_wake(cl_uint unit);
+bool worker_is_busy(cl_uint unit);
 
 /* Where the caller stands among the compute units, counting from 0. */
 cl_uint worker_current_place(struct units units);
