@@ -1,6 +1,5 @@
 #include "device/cpu/topology.h"
 #include "base/cache_line.h"
-#include "base/setting.h"
 #include "core/log.h"
 #include "core/storage.h"
 #include "device/cpu/cgroup.h"
@@ -17,7 +16,7 @@ static hwloc_topology_t topology;
 static hwloc_bitmap_t unit_cpus[MAX_UNITS];
 static uint16_t unit_of_cpu[CPU_SETSIZE];
 static uint16_t node_of_unit[MAX_UNITS];
-static bool shares_cpus, places_memory;
+static bool shares_cpus, units_cross_nodes, places_memory;
 static struct hardware hardware;
 static struct _cl_device_id root;
 
@@ -30,7 +29,8 @@ static bool load_topology(void)
     hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
     /* Batch systems describe the machine in a file, for which hwloc would neither read masks nor bind. */
-    unsigned long origin = setting_is_on("HWLOC_XMLFILE") ? HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM : 0;
+    const char *file = getenv("HWLOC_XMLFILE");
+    unsigned long origin = file && !hwloc_topology_set_xml(topology, file) ? HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM : 0;
     hwloc_topology_set_flags(topology, origin | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
                                            HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
     if (hwloc_topology_load(topology))
@@ -68,6 +68,7 @@ static bool deal_cpus(cl_uint cpus, cl_uint units)
             unsigned cpu = object->os_index;
             if (i == first)
                 node_of_unit[unit] = hwloc_bitmap_first(object->nodeset);
+            units_cross_nodes |= node_of_unit[unit] != hwloc_bitmap_first(object->nodeset);
             if (hwloc_bitmap_set(unit_cpus[unit], cpu))
                 return false;
             if (cpu < CPU_SETSIZE)
@@ -157,8 +158,7 @@ static void find_root(void)
     if (!deal_cpus(cpus, units))
         return;
     shares_cpus = units > cpus;
-    /* A unit with several CPUs may move between nodes. */
-    places_memory = units >= cpus && node_of_unit[0] != node_of_unit[units - 1] && !has_memory_policy();
+    places_memory = !units_cross_nodes && node_of_unit[0] != node_of_unit[units - 1] && !has_memory_policy();
     describe_hardware(limits.memory);
     device_init_root(&root, &hardware, units);
 }

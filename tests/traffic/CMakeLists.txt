@@ -1,0 +1,12 @@
+# The pool's own sources, with every access reported to recorder.c through ThreadSanitizer's hooks.
+if(CHARCL_SANITIZE)
+    return()
+endif()
+set(cpu ${PROJECT_SOURCE_DIR}/src/device/cpu)
+set(watched ${cpu}/pool.c ${cpu}/shares.c ${cpu}/workers.c)
+set_source_files_properties(${watched} PROPERTIES COMPILE_OPTIONS "-fsanitize=thread;-finstrument-functions")
+add_executable(traffic-counts counts.c recorder.c ${watched} ${PROJECT_SOURCE_DIR}/src/core/sync.c)
+target_link_libraries(traffic-counts PRIVATE test-support)
+target_link_options(traffic-counts PRIVATE -Wl,--wrap=futex_wake_all)
+set_target_properties(traffic-counts PROPERTIES OUTPUT_NAME counts RUNTIME_OUTPUT_DIRECTORY .)
+add_driver_test(traffic/counts default traffic-counts)
