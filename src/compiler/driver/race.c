@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { PLAIN = 1 << MAX_RIVALS, USED_FOR_EACH_SPENT = 4 };
+enum { PLAIN = 1 << MAX_RIVALS, USED_FOR_EACH_SPENT = 3, MOST_DOUBLINGS = 8 };
 
 static struct race *create(const struct standings *standings, struct variant *champion)
 {
@@ -52,23 +52,28 @@ static struct variant *candidate(const struct race *race, uint32_t bit)
     return variants_get(variants, &recipe);
 }
 
-/* Plain code is at hand, so it goes first and at once, unless it has looked far slower. Then it goes last. */
+/* Each rival promises less than the one before, and so waits for twice as much use. That also stops a program from
+ * starting, in every run, a compilation that it does not live to finish. */
+static uint64_t time_for_compilation(const struct race *race)
+{
+    const struct standings *standings = &race->standings;
+    return USED_FOR_EACH_SPENT * (race->spent + (standings->outcome.cost << MIN(standings->attempts, MOST_DOUBLINGS)));
+}
+
+/* Plain code goes first, unless it has looked far slower. Then it goes last. */
 static void pick_challenger(struct race *race)
 {
     struct standings *standings = &race->standings;
-    bool is_plain_known = note_plain_code(standings, race->champion->all) || standings->plain_item_time;
-    bool is_plain_next = standings->untried & PLAIN && is_plain_known &&
+    bool is_at_hand = note_plain_code(standings, race->champion->all);
+    bool is_plain_next = standings->untried & PLAIN && (is_at_hand || standings->plain_item_time) &&
                          standings->plain_item_time < FAR_SLOWER * race->champion->item_time;
-    race->due = !standings->untried ? NEVER_DUE
-                : is_plain_next     ? 0
-                                    : USED_FOR_EACH_SPENT * (race->spent + standings->outcome.cost);
+    race->due = !standings->untried ? NEVER_DUE : is_plain_next && is_at_hand ? 0 : time_for_compilation(race);
     if (race->used < race->due)
         return;
     race->tried = is_plain_next ? PLAIN : standings->untried & -standings->untried;
     race->duel = (struct duel){ 0 };
     race->challenger = candidate(race, race->tried);
-    if (race->challenger && race->challenger->state != MADE)
-        race->spent += standings->outcome.cost;
+    standings->attempts += race->due != 0;
 }
 
 void race_drop_challenger(struct race *race)
@@ -127,5 +132,5 @@ bool race_advance(struct race *race, const struct lap *lap, unsigned compute_uni
     if (race->challenger)
         return race->challenger->state == MADE && fight(race, lap, compute_units);
     pick_challenger(race);
-    return false;
+    return race->challenger && race->due;
 }
