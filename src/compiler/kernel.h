@@ -88,6 +88,7 @@ struct lap {
     const struct selection *selection;
     uint64_t items, items_left;
     uint64_t elapsed, processor_time;
+    uint64_t used_by_all; /* the processor time of all kernels so far, but for very brief legs */
 };
 
 /* The private memory that running a box of this size needs. */

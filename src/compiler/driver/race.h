@@ -10,7 +10,7 @@ struct standings {
     struct outcome outcome;
     struct recipe champion;
     uint32_t untried;      /* bit i: rival i; bit MAX_RIVALS: plain code */
-    uint32_t attempts; /* to compile one of them */
+    uint32_t attempts;     /* to compile one of them */
     float plain_item_time; /* as last seen, or zero */
 };
 

@@ -13,11 +13,11 @@
 #include <sys/param.h>
 
 #define HOT_TIME MILLISECONDS(8)
-#define QUICK_COMPILATION MILLISECONDS(100) /* what one takes beyond this must be paid for in advance */
-#define TELLING_LAP MILLISECONDS(1)         /* a shorter one says little of the rest of its launch */
-#define SHORTEST_LEG MILLISECONDS(2)        /* long against what it costs for all threads to meet */
+#define ALLOWANCE MILLISECONDS(100)
+#define TELLING_LAP MILLISECONDS(1)  /* a shorter one says little of the rest of its launch */
+#define SHORTEST_LEG MILLISECONDS(2) /* long against what it costs for all threads to meet */
 
-enum { USED_FOR_EACH_SPENT = 4, TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8 };
+enum { USED_FOR_EACH_SPENT = 2, TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8 };
 
 void tuner_free(struct tuner *tuner)
 {
@@ -286,17 +286,22 @@ static void advance_race(struct tuner *tuner, struct race *race, const struct la
         errand_post(&tuner->errand, false);
 }
 
-static uint64_t time_before_tuning(const struct tuner *tuner, const struct variant *plain)
+/* Tuning must be paid for in advance, but for an allowance, which kernels that run by turns share. */
+static uint64_t time_before_tuning(struct tuner *tuner, const struct lap *lap)
 {
-    uint64_t cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
-    return HOT_TIME + USED_FOR_EACH_SPENT * (cost - MIN(cost, QUICK_COMPILATION));
+    const struct variant *plain = (const struct variant *)lap->selection->code;
+    if (tuner->used <= lap->processor_time)
+        tuner->used_by_all_before = lap->used_by_all;
+    double share = MIN(tuner->used / MAX((double)lap->used_by_all - tuner->used_by_all_before, 1), 1);
+    double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
+    return HOT_TIME + USED_FOR_EACH_SPENT * MAX(cost - ALLOWANCE * share, 0);
 }
 
 static void time_plain_code(struct tuner *tuner, const struct launch_facts *facts, const struct lap *lap)
 {
     double ahead = lap->processor_time < TELLING_LAP ? 0 : (double)lap->processor_time / lap->items * lap->items_left;
-    tuner->due = time_before_tuning(tuner, (const struct variant *)lap->selection->code);
-    if ((tuner->used += lap->processor_time) + ahead < tuner->due)
+    uint64_t used = tuner->used += lap->processor_time, due = tuner->due = time_before_tuning(tuner, lap);
+    if (used + ahead < due)
         return;
     struct recipe launch;
     recipe_of_launch(&launch, tuner->variants.kernel, facts);

@@ -11,6 +11,8 @@ struct tuner {
     struct recipe *first_launch;
     _Atomic uint32_t steady_args, steady_range; /* the values that every launch has shared with the first */
     _Atomic uint64_t used, due;                 /* by plain code since the last tuning, and before the next */
+    _Atomic uint64_t used_by_all_before;        /* by any kernel, when `used` began to count */
+    _Atomic uint64_t model_cost;                /* of the latest tuning */
 
     /* The errands' lock guards the rest. */
     struct errand errand;
@@ -18,7 +20,6 @@ struct tuner {
     struct race *waiting;  /* its challenger is being made */
     bool has_news;         /* for the history */
     unsigned model_count, dice;
-    uint64_t model_cost; /* of the latest */
 };
 
 void tuner_free(struct tuner *tuner);

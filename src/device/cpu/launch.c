@@ -13,6 +13,7 @@
 #include <sys/param.h>
 
 #define TINY_TIME MICROSECONDS(1)
+#define BRIEF_TIME MICROSECONDS(10) /* not worth a write to what all queues share */
 
 enum {
     TINY_ITEMS = 256,
@@ -25,6 +26,8 @@ struct progress {
     uint64_t items, processor_time;
     double item_time; /* expected of the next leg; zero if unknown */
 };
+
+static _Atomic uint64_t used_by_all;
 
 bool launch_fail(struct launch *launch, const char *message)
 {
@@ -70,10 +73,11 @@ static void run_shared(struct leg *leg, struct progress *progress, const struct 
     *progress = (struct progress){ progress->items + items, progress->processor_time + spent, (double)spent / items };
     atomic_store_explicit(&launch->command->kernel->item_time, (float)progress->processor_time / progress->items,
                           memory_order_relaxed);
+    uint64_t total = spent < BRIEF_TIME ? used_by_all : (used_by_all += spent);
     if (selection->leg_time && !leg->pieces_done)
         program_report_lap(launch->kernel, &launch->facts,
                            &(struct lap){ selection, items, volume(launch->facts.range->global_size) - progress->items,
-                                          clock_now() - start, spent });
+                                          clock_now() - start, spent, total });
 }
 
 static void run_leg(struct leg *leg, struct progress *progress, const struct selection *selection)
