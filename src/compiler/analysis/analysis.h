@@ -49,6 +49,11 @@ enum scope {
     WHOLE_GROUP, /* uniform means the same for the whole work-group */
 };
 
+static inline const char *scope_name(enum scope scope)
+{
+    return scope == WHOLE_TILE ? "whole_tile" : "one_vector";
+}
+
 struct analysis {
     const struct item *item;
     const struct ir *ir;
@@ -64,6 +69,8 @@ struct analysis {
 
 /* The function must be in the form that cfg.h asks for. */
 struct analysis analyse(const struct item *item, Value function, struct tile tile, enum scope scope);
+/* For a call in `caller`, where there can be no bets. `shapes` is by parameter; the item's own are not read. */
+struct analysis analyse_routine(const struct analysis *caller, Value function, const struct shape *shapes);
 struct shape shape_of(const struct analysis *a, Value value);
 
 /* Whether all the lanes that entered the function run this block together. */

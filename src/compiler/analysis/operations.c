@@ -181,7 +181,7 @@ bool runs_by_lanes(const struct analysis *a, Value inst)
     if (ir_is_plain_access(inst))
         return !is_contiguous(a, inst) && !vectors_in_table(a, inst);
     return ir_has_effect(inst) && !ir_calls(inst, BARRIER_NAME) && !ir_calls(inst, LANES_PREFIX) &&
-           ir_opcode(inst) != LLVMFence && !is_foldable_atomic(a, inst);
+           ir_opcode(inst) != LLVMFence && !is_foldable_atomic(a, inst) && !routine_of(a->item, inst);
 }
 
 static bool is_in_small_object(const struct item *item, Value pointer)

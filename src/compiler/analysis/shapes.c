@@ -169,6 +169,14 @@ static struct shape shape_of_load(const struct analysis *a, Value load, const st
     return varying(address.per_row || !is_converged(a, node)); /* rows with different masks load different lanes */
 }
 
+static struct shape shape_of_routine(const struct analysis *a, Value call)
+{
+    bool is_same = routine_of(a->item, call)->is_uniform;
+    for (unsigned i = ROUTINE_PARAMS; i < LLVMGetNumArgOperands(call); i++)
+        is_same &= is_uniform(operand_shape(a, call, i));
+    return is_same ? uniform : varying(true);
+}
+
 static struct shape shape_of_inst(const struct analysis *a, Value inst, const struct node *node, enum past past)
 {
     if (ir_opcode(inst) == LLVMPHI)
@@ -179,6 +187,8 @@ static struct shape shape_of_inst(const struct analysis *a, Value inst, const st
         bool one_sub_group = a->scope != WHOLE_GROUP && a->tile.vectors * a->tile.rows == 1;
         return one_sub_group && ir_calls(inst, LANES_PREFIX "uniform_") ? uniform : varying(true);
     }
+    if (routine_of(a->item, inst))
+        return shape_of_routine(a, inst);
     if (ir_has_effect(inst) || ir_opcode(inst) == LLVMAlloca)
         return varying(true);
     struct shape shape = shape_of_pure(a, inst, past);
@@ -230,7 +240,8 @@ static void mark_steering(struct analysis *a, Value value)
         mark_steering(a, ir_operand(value, i));
 }
 
-struct analysis analyse(const struct item *item, Value function, struct tile tile, enum scope scope)
+static struct analysis analyse_with(const struct item *item, Value function, struct tile tile, enum scope scope,
+                                    const struct shape *arguments)
 {
     const struct ir *ir = item->ir;
     struct analysis a = { item, ir, function, scope, tile, cfg_build(ir, function) };
@@ -240,7 +251,13 @@ struct analysis analyse(const struct item *item, Value function, struct tile til
         a.tile.rows = MAX_ROWS;
     a.plans = NEW(ir->arena, struct block_plan, a.cfg.count);
     shape_parameters(&a);
+    for (unsigned i = ITEM_PARAMS; i < LLVMCountParams(function); i++) {
+        lower_to(&a, LLVMGetParam(function, i), arguments ? arguments[i] : varying(true));
+        a.plans[0].past = AFTER_EFFECT; /* of the caller's, perhaps */
+    }
     FOR_ALL_INSTS(inst, function) {
+        FOR(i, routine_of(item, inst) ? LLVMGetNumArgOperands(inst) : 0)
+            mark_steering(&a, ir_operand(inst, i));
         if (ir_address(inst))
             mark_steering(&a, ir_address(inst));
         else if (ir_opcode(inst) == LLVMBr && LLVMIsConditional(inst) && scope == WHOLE_TILE)
@@ -262,4 +279,14 @@ struct analysis analyse(const struct item *item, Value function, struct tile til
         }
     } while (a.changed);
     return a;
+}
+
+struct analysis analyse(const struct item *item, Value function, struct tile tile, enum scope scope)
+{
+    return analyse_with(item, function, tile, scope, NULL);
+}
+
+struct analysis analyse_routine(const struct analysis *caller, Value function, const struct shape *shapes)
+{
+    return analyse_with(caller->item, function, caller->tile, caller->scope, shapes);
 }

@@ -3,6 +3,7 @@
 #include "compiler/builtins/library.h"
 #include "compiler/check/checking.h"
 #include "compiler/emit/emit.h"
+#include "compiler/frontend/usage.h"
 #include "compiler/late/late.h"
 
 #include <llvm-c/Analysis.h>
@@ -20,31 +21,40 @@
     FOR_FUNCTIONS(function, ir->module) \
         if (!LLVMIsDeclaration(function))
 
-/* Returns no function if the built-ins cannot be linked. */
-static struct item lower(const struct kernel_source *source, const struct ir *ir, struct debugging **debugging,
-                         struct code_layout *layout)
+static struct item refusal(struct lowered *result, const char *reason)
 {
+    snprintf(result->error, sizeof result->error, "%s", reason);
+    return (struct item){ 0 };
+}
+
+static struct item lower(const struct kernel_source *source, const struct ir *ir, struct debugging **debugging,
+                         struct lowered *result)
+{
+    struct code_layout *layout = &result->layout;
     const struct kernel_description *kernel = source->kernel;
     const struct recipe *recipe = source->recipe;
     struct checking *checking;
-    struct item item = { 0 };
+    struct item item;
     STAGE("isolate", isolate_kernel(ir, kernel->name));
     STAGE("debug", *debugging = source->is_debugged ? prepare_debugging(ir, kernel->name, recipe->checked) : NULL);
     STAGE("marks", checking = recipe->checked ? mark_for_checks(ir, kernel) : NULL);
     STAGE("printf", lower_printf(ir));
     STAGE("fast-math", use_fast_math(ir));
     STAGE("spaces", fold_space_casts(ir));
-    STAGE("builtins", if (!builtins_link(ir->module)) return item);
+    STAGE("builtins", if (!builtins_link(ir->module)) return refusal(result, "cannot link the built-in functions"));
     STAGE("retarget", retarget(ir, source->target));
     bool as_written = checking || *debugging;
     STAGE("prepare", prepare_functions(ir, as_written));
     STAGE("meaning", if (!checking) fix_meaning(ir, source->target));
+    STAGE("sharing", if (choose_routines(ir, kernel->name, recipe, as_written) > MAX_INLINED_SIZE) return refusal(
+                         result, "it is too large to be checked or debugged, once its calls are inlined"));
     STAGE("inline", item = make_item(ir, kernel, recipe, source->target, as_written));
+    STAGE("routines", make_routines(&item));
     STAGE("variables", gather_variables(*debugging, &item));
     STAGE("checks", if (checking) add_checks(checking, &item, layout));
     STAGE("divisions", if (checking) fix_meaning(ir, source->target)); /* checks had to see the faults first */
-    STAGE("primitives", layout->local_size = resolve_primitives(&item));
-    STAGE("aliasing", separate_objects(&item));
+    STAGE("primitives", FOR_PARTS(part, &item) layout->local_size = resolve_primitives(part));
+    STAGE("aliasing", FOR_PARTS(part, &item) separate_objects(part));
     return item;
 }
 
@@ -53,9 +63,10 @@ static struct plan optimize(const struct kernel_source *source, const struct ite
     const struct ir *ir = item->ir;
     bool is_draft = suits_a_draft(item);
     struct plan plan = scalar_plan(DRAFT, "the launch is too short to pay for vector code");
-    STAGE("simplify", if (!is_draft) simplify_item(item));
+    STAGE("simplify", if (!is_draft) FOR_PARTS(part, item) simplify_item(part));
+    STAGE("calls", describe_routines(item));
     STAGE("form", if (!is_draft) plan = choose_form(item, source->is_debugged));
-    STAGE("components", if (plan.form == IN_LANES) split_short_vectors(item));
+    STAGE("components", if (plan.form == IN_LANES) FOR_PARTS(part, item) split_short_vectors(part));
     STAGE("optimize", is_draft ? (void)settle_unset_variables(ir) : optimize_item(item));
     return plan;
 }
@@ -74,10 +85,10 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     const struct ir *ir = item->ir;
     bool is_tuned = item->recipe->tuned;
     STAGE("tallies", use_tallies(item, layout));
-    STAGE("loops", make_loops_canonical(ir, item->function));
+    STAGE("loops", FOR_PARTS(part, item) make_loops_canonical(ir, part->function));
     STAGE("width", plan = choose_lanes(item, plan));
     bool is_own = plan.form == OWN_VECTORS || (plan.form == ONE_BY_ONE && is_tuned);
-    STAGE("within", if (is_own) vectorize_within_item(item, plan.form == ONE_BY_ONE));
+    STAGE("within", if (is_own) FOR_PARTS(part, item) vectorize_within_item(part, plan.form == ONE_BY_ONE));
 
     bool rearranges = is_tuned && plan.form == IN_LANES && !item->uses_sub_groups;
     struct analysis a = rearranges ? analyse_for_choice(item, plan.tile) : (struct analysis){ 0 };
@@ -93,10 +104,10 @@ static void emit(const struct kernel_source *source, const struct item *item, co
                  struct code_layout *layout)
 {
     const struct ir *ir = item->ir;
-    struct frame frame;
+    struct frame frame = { tile_columns(plan->tile) };
     struct regions regions;
     struct region_code *code;
-    STAGE("private", frame = place_private_memory(item, plan->tile));
+    STAGE("private", FOR_PARTS(part, item) place_private_memory(part, plan->tile, &frame));
     STAGE("regions", regions = cut_at_barriers(item, plan->tile, frame));
     STAGE("records", if (plan->form == IN_LANES) coalesce_accesses(item, plan->tile, &regions));
     STAGE("vectorize", code = vectorize_regions(item, plan, &regions, source->remarks));
@@ -104,16 +115,24 @@ static void emit(const struct kernel_source *source, const struct item *item, co
     STAGE("entry", make_entry(item, plan, &regions, code, layout));
 }
 
+/* The others take the edges of a box, and the tiles that lose a bet. */
+static bool is_usual_path(Value function)
+{
+    return ir_name_starts(function, KERNEL_ENTRY_NAME) || ir_name_starts(function, scope_name(WHOLE_TILE)) ||
+           ir_name_starts(function, ROUTINE_PREFIX);
+}
+
 static void finish(const struct kernel_source *source, const struct ir *ir, const struct plan *plan)
 {
     const struct target *target = source->target;
-    Value entry = LLVMGetNamedFunction(ir->module, KERNEL_ENTRY_NAME);
     bool is_hot = source->recipe->tuned || plan->is_final;
     STAGE("join", ir_optimize(ir, NULL, "always-inline,globaldce"));
+    STAGE("pieces", cut_long_functions(ir, is_hot));
     STAGE("locks", FOR_DEFINITIONS(function) avoid_locks(ir, function));
-    STAGE("clean-up", FOR_DEFINITIONS(function) clean_up(ir, function, is_hot && function == entry));
-    STAGE("logic", if (is_hot && target->ternary_logic) fuse_logic(ir, target, entry));
-    STAGE("sums", if (is_hot) shorten_sums(ir, entry));
+    STAGE("clean-up", FOR_DEFINITIONS(function) clean_up(ir, function, is_hot && is_usual_path(function)));
+    STAGE("logic", if (is_hot && target->ternary_logic) FOR_DEFINITIONS(function) if (is_usual_path(function))
+                       fuse_logic(ir, target, function));
+    STAGE("sums", if (is_hot) FOR_DEFINITIONS(function) if (is_usual_path(function)) shorten_sums(ir, function));
     STAGE("masks", if (!target->has_mask_registers && plan->form == IN_LANES) FOR_DEFINITIONS(function)
                        widen_masks(ir, function));
 }
@@ -140,9 +159,9 @@ static struct lowered run_stages(const struct kernel_source *source, const struc
 {
     struct lowered result = { 0 };
     struct debugging *debugging;
-    struct item item = lower(source, ir, &debugging, &result.layout);
+    struct item item = lower(source, ir, &debugging, &result);
     if (!item.function)
-        return (struct lowered){ .error = "cannot link the built-in functions" };
+        return result;
     struct plan plan = choose(source, &item, optimize(source, &item), &result.layout);
     result.proposals = plan.proposals;
     result.layout.is_draft = plan.form == DRAFT;

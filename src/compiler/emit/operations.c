@@ -202,6 +202,10 @@ void widen_operation(struct widener *w, Value inst)
         widen_affine(w, inst, wide);
     if (kind == AFFINE)
         return;
+    if (routine_of(w->item, inst) && !w->has_own_types) {
+        call_routine(w, inst, wide);
+        return;
+    }
     if (!has_vector_form(inst) && !is_foldable_atomic(w->analysis, inst) && w->analysis->scope == ONE_VECTOR)
         remark(w->remarks, inst, "stays scalar: %s runs lane by lane",
                ir_address(inst) ? "an atomic operation" : "a call");

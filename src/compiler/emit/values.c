@@ -91,7 +91,7 @@ static Value extract_lane(const struct widener *w, Value vector, Value lane, Typ
     return whole;
 }
 
-Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane)
+static Value lane_within(const struct widener *w, Value value, unsigned copy, Value lane, unsigned steps)
 {
     const struct ir *ir = w->ir;
     struct shape shape = shape_of(w->analysis, value);
@@ -104,12 +104,18 @@ Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane)
         Value step = ir_mul(ir, ir_zext(ir, lane, number), ir_const(number, shape.stride));
         return (is_pointer ? ir_offset : ir_add)(ir, first_of(w, value, copy), step);
     }
-    if (!is_address_step(value)) /* those are cheaper to repeat on one lane of the index */
+    if (!steps || !is_address_step(value)) /* those are cheaper to repeat on one lane of the index */
         return extract_lane(w, vector_of(w, value, copy), lane, type);
     Value operands[ir_operand_count(value)];
     FOR(i, ir_operand_count(value))
-        operands[i] = lane_of(w, ir_operand(value, i), copy, lane);
+        operands[i] = lane_within(w, ir_operand(value, i), copy, lane, steps - 1);
     return ir_copy(ir, value, operands);
+}
+
+Value lane_of(const struct widener *w, Value value, unsigned copy, Value lane)
+{
+    enum { MOST_STEPS = 6 }; /* or a pointer that keeps moving would be followed from its start at each use */
+    return lane_within(w, value, copy, lane, MOST_STEPS);
 }
 
 Value with_lane(const struct widener *w, Value vector, Value lane, Value scalar)

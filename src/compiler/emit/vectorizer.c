@@ -12,14 +12,7 @@ static bool is_same_for_all(Value function)
     return true;
 }
 
-static bool is_short(Value function)
-{
-    enum { SHORT_REGION = 48 };
-    unsigned size = 0;
-    FOR_ALL_INSTS(inst, function)
-        size++;
-    return size <= SHORT_REGION;
-}
+enum { SHORT_REGION = 48 };
 
 static void set_inlining(const struct ir *ir, Value function, bool inlined)
 {
@@ -60,7 +53,8 @@ static void vectorize_region(const struct vectorizer *v, struct region_code *cod
     if (!code->whole_tile || has_bets || !tiles_fit || v->remarks)
         code->one_vector = widen_as(v, function, ONE_VECTOR, &has_bets);
     /* Out of the way of the usual case, unless a call would cost as much as the code. */
-    set_inlining(item->ir, code->one_vector, !code->whole_tile || (v->has_barriers && is_short(function)));
+    set_inlining(item->ir, code->one_vector,
+                 !code->whole_tile || (v->has_barriers && ir_length(function) <= SHORT_REGION));
 }
 
 struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions,

@@ -149,6 +149,8 @@ static void write_branch(struct flow *f, const struct node *node, Value terminat
     struct widener *w = &f->w;
     const struct ir *ir = w->ir;
     struct node *const *succs = (struct node *const *)node->succs.items;
+    if (w->results && ir_opcode(terminator) == LLVMRet)
+        keep_results(w, ir_operand(terminator, 0));
     if (node->succs.count == 1 || succs[0] == succs[1]) {
         send_lanes(f, node, succs[0], w->mask);
         jump(f, node, succs, 1);
@@ -234,27 +236,46 @@ static void declare_places(struct flow *f)
     }
 }
 
-Value widen(const struct analysis *a, const struct plan *plan, const struct remarks *remarks, bool *has_bets)
+/* Leaves the builder where the function returns. */
+static struct widener write_body(const struct analysis *a, const struct plan *plan, const struct remarks *remarks,
+                                 Value function, Value results)
 {
     const struct ir *ir = a->ir;
-    bool whole = a->scope == WHOLE_TILE;
-    Value function = define_like(ir, a->function, whole ? "whole_tile" : "one_vector", whole ? ir->i1 : ir->none,
-                                 TYPES(whole ? ir->i64 : ir->i32));
     struct flow f = { { a->item, ir, a, plan, remarks, a->tile, a->tile.vectors * a->tile.rows, function,
-                        keeps_own_types(a->item, a->tile), gathers_from_buffers(a) } };
+                        keeps_own_types(a->item, a->tile), gathers_from_buffers(a), .results = results } };
     define_parameters(&f);
+    receive_arguments(&f.w);
     declare_places(&f);
     LLVMBuildBr(ir->b, f.places[0].block);
     FOR(i, a->cfg.count - 1)
         write_block(&f, a->cfg.nodes[i]);
-
     ir_at_end(ir, f.places[a->cfg.count - 1].block);
+    return f.w;
+}
+
+Value widen(const struct analysis *a, const struct plan *plan, const struct remarks *remarks, bool *has_bets)
+{
+    const struct ir *ir = a->ir;
+    bool whole = a->scope == WHOLE_TILE;
+    Value function =
+        define_like(ir, a->function, scope_name(a->scope), whole ? ir->i1 : ir->none, TYPES(whole ? ir->i64 : ir->i32));
+    Block give_up = write_body(a, plan, remarks, function, NULL).give_up;
     LLVMBuildRet(ir->b, whole ? ir_const(ir->i1, true) : NULL);
-    if (f.w.give_up) {
-        ir_at_end(ir, f.w.give_up);
+    if (give_up) {
+        ir_at_end(ir, give_up);
         LLVMBuildRet(ir->b, ir_const(ir->i1, false));
     }
-    *has_bets = f.w.give_up;
+    *has_bets = give_up;
     guard_divisions(ir, function);
     return function;
+}
+
+void widen_routine(const struct analysis *a, const struct plan *plan, const struct remarks *remarks, Value into)
+{
+    const struct ir *ir = a->ir;
+    Type type = LLVMGetReturnType(LLVMGlobalGetValueType(into));
+    Value results = type == ir->none ? NULL : ir_variable(ir, type);
+    write_body(a, plan, remarks, into, results);
+    LLVMBuildRet(ir->b, results ? ir_get(ir, results) : NULL);
+    guard_divisions(ir, into);
 }

@@ -22,11 +22,13 @@ struct widener {
     bool has_gathers;       /* from buffers */
     struct map values;      /* a scalar value -> struct wide */
     Value mask[MAX_COPIES]; /* the lanes that run the current block; NULL if all do */
+    Value results;          /* a variable, if a routine has any */
     Block give_up;          /* NULL until there is a bet */
 };
 
 /* widen.c. Returns the function, and whether it may lose a bet. */
 Value widen(const struct analysis *analysis, const struct plan *plan, const struct remarks *remarks, bool *has_bets);
+void widen_routine(const struct analysis *analysis, const struct plan *plan, const struct remarks *remarks, Value into);
 void bet_on(struct widener *w, Value condition);
 
 /* values.c. Vectors of a composite type are composites of vectors. */
@@ -53,6 +55,11 @@ static inline Value row_is_active(const struct widener *w, unsigned row)
 {
     return any_lane(w, w->mask + row * w->tile.vectors, w->tile.vectors);
 }
+
+/* calls.c. The last two are for the routine's side. */
+void call_routine(const struct widener *w, Value call, struct wide *results);
+void receive_arguments(struct widener *w);
+void keep_results(struct widener *w, Value value);
 
 /* operations.c */
 void widen_operation(struct widener *w, Value inst);

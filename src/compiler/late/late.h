@@ -3,6 +3,7 @@
 #pragma once
 #include "compiler/lower/item.h"
 
+void cut_long_functions(const struct ir *ir, bool is_hot);
 void avoid_locks(const struct ir *ir, Value function);
 void clean_up(const struct ir *ir, Value function, bool is_hot);
 void fuse_logic(const struct ir *ir, const struct target *target, Value function);

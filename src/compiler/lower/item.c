@@ -1,7 +1,7 @@
 /* Makes the item function (item.h).
  * Takes:  the kernel and its callees.
  * Leaves: one function that loads the arguments, or has them as constants, and holds all the code. */
-#include "compiler/lower/item.h"
+#include "compiler/lower/lower.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -211,8 +211,10 @@ struct item make_item(const struct ir *ir, const struct kernel_description *desc
     LLVMBuildRetVoid(ir->b);
 
     ir_optimize(ir, NULL, "always-inline,globaldce");
-    if (!as_written)
+    if (!as_written) {
+        read_arguments_in_place(&item);
         ir_optimize(ir, item.function, "sroa,lower-constant-intrinsics,dce");
+    }
     choose_layout(&item);
     describe_ids(&item);
     return item;

@@ -1,5 +1,5 @@
-/* The item function: a kernel, with its callees inlined, as a function of one work-item. Each region between its
- * barriers has the same parameters. */
+/* The item function: a kernel, with most of its callees inlined, as a function of one work-item. Each region between
+ * its barriers has the same parameters. */
 #pragma once
 #include "compiler/recipe/recipe.h"
 #include "compiler/support/build.h"
@@ -19,12 +19,15 @@ enum item_param {
     ITEM_GLOBAL_X, /* an i64 if the range has large ids, else an i32 */
     ITEM_GLOBAL_Y,
     ITEM_GLOBAL_Z,
-    ITEM_PARAMS
+    ITEM_PARAMS,
+    ROUTINE_ACTIVE = ITEM_PARAMS, /* unless it is true, a routine does nothing */
+    ROUTINE_PARAMS
 };
 
 #define BARRIER_NAME "__charcl_barrier"
 #define KERNEL_ENTRY_NAME "charcl_entry"
 #define LANES_PREFIX "__charcl_lanes_"
+#define ROUTINE_PREFIX "routine."
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"
 #define SLEEF_PREFIX "sleef_"
 
@@ -38,8 +41,27 @@ struct item {
     enum rows rows;
     bool ignores_groups; /* nothing in it can tell how its range is cut into boxes */
     bool uses_sub_groups;
-    bool linear; /* lanes follow linear local ids, not rows */
+    bool linear;             /* lanes follow linear local ids, not rows */
+    struct map routines;     /* a function -> struct routine */
+    const struct item *next; /* that of a routine, in a list with callees before callers */
 };
+
+/* A function that the item function calls rather than holds. Its parameters are the item's, ROUTINE_ACTIVE and then its
+ * own, so that passes can take it for an item function. */
+struct routine {
+    struct item item;
+    uint64_t size;   /* instructions, with those of its callees for each call */
+    bool is_uniform; /* it has no effect, and like arguments give like results in all work-items */
+    bool may_wait;   /* for another work-item */
+};
+
+#define FOR_PARTS(part, first) for (const struct item *part = (first); part; part = part->next)
+
+/* NULL unless the instruction calls one. */
+static inline const struct routine *routine_of(const struct item *item, Value inst)
+{
+    return item->routines.count && ir_callee(inst) ? map_get(&item->routines, ir_callee(inst)) : NULL;
+}
 
 /* `as_written` leaves variables in memory, for checks and debuggers to see. */
 struct item make_item(const struct ir *ir, const struct kernel_description *description, const struct recipe *recipe,

@@ -19,6 +19,23 @@ uint64_t resolve_primitives(const struct item *item);
 /* `as_written` leaves variables in memory, for checks and debuggers to see. */
 void prepare_functions(const struct ir *ir, bool as_written);
 
+/* sharing.c. Returns the instructions that are left to compile. */
+uint64_t choose_routines(const struct ir *ir, const char *kernel, const struct recipe *recipe, bool as_written);
+
+/* routines.c. The second fills in each struct routine, from its function as it then is. */
+void make_routines(struct item *item);
+void describe_routines(const struct item *item);
+
+void read_arguments_in_place(const struct item *item);
+
+/* Whether an instruction may tell a work-item of another, or another of it. */
+static inline bool is_synchronizing(Value inst)
+{
+    if (!ir_is_plain_access(inst))
+        return ir_address(inst) || ir_opcode(inst) == LLVMFence;
+    return LLVMGetVolatile(inst) && LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(inst))) != SPACE_PRIVATE;
+}
+
 /* unset.c. The last returns whether that left constants to fold. */
 void fill_variables(const struct ir *ir, Value function);
 bool fills_unset_variable(Value inst);

@@ -44,11 +44,9 @@ static void prepare_calls(Value function)
     }
 }
 
-static void prepare_definition(const struct ir *ir, Value function)
+static void prepare_definition(Value function)
 {
-    ir_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-    ir_add_attribute(ir, function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     /* `restrict` says nothing of other work-items, yet LLVM would move accesses across barriers by it. */
     FOR(i, LLVMCountParams(function))
@@ -66,7 +64,7 @@ void retarget(const struct ir *ir, const struct target *target)
         LLVMSetFunctionCallConv(function, LLVMCCallConv);
         prepare_calls(function);
         if (!LLVMIsDeclaration(function))
-            prepare_definition(ir, function);
+            prepare_definition(function);
     }
     FOR_GLOBALS(global, ir->module)
         if (!LLVMIsDeclaration(global))

@@ -59,6 +59,8 @@ static double vector_cost(const struct analysis *a, Value inst)
         return 0;
     if (keeps_own_types(a->item, a->tile))
         return registers_of(a, inst);
+    if (routine_of(a->item, inst))
+        return (double)routine_of(a->item, inst)->size;
     if (runs_by_lanes(a, inst))
         return a->tile.lanes * lane_cost(a, inst);
     unsigned registers = registers_of(a, inst) + 3 * vectors_in_table(a, inst);
@@ -90,6 +92,8 @@ static bool chases(const struct analysis *a, const struct node *node, Value inst
 /* One work-item at a time, a sum in a loop waits for itself, and so does a search. */
 static double scalar_cost(const struct analysis *a, const struct node *node, Value inst)
 {
+    if (routine_of(a->item, inst))
+        return SCALAR_OPERATION * (double)routine_of(a->item, inst)->size;
     if (chases(a, node, inst))
         return LOAD_LATENCY;
     bool is_real = ir_is_kind(LLVMTypeOf(inst), LLVMFloatTypeKind) || ir_is_kind(LLVMTypeOf(inst), LLVMDoubleTypeKind);
@@ -201,6 +205,8 @@ struct survey survey_kernel(const struct analysis *a)
             hottest = node->loop;
         }
     }
+    FOR_PARTS(routine, a->item->next)
+        survey.size += ir_length(routine->function);
     survey.hot = describe_part(a, hottest);
     return survey;
 }

@@ -6,9 +6,10 @@ enum { LARGEST_VECTORIZED_PRIVATE = 1 << 20, NARROWEST_VECTOR = 4 };
 static uint64_t private_bytes(const struct item *item)
 {
     uint64_t bytes = 0;
-    FOR_ALL_INSTS(inst, item->function)
-        if (ir_opcode(inst) == LLVMAlloca)
-            bytes += alloca_size(item->ir, inst);
+    FOR_PARTS(part, item)
+        FOR_ALL_INSTS(inst, part->function)
+            if (ir_opcode(inst) == LLVMAlloca)
+                bytes += alloca_size(item->ir, inst);
     return bytes;
 }
 
@@ -26,7 +27,8 @@ static const char *reason_to_run_alone(const struct analysis *a)
     /* A lane that spins on a lock would wait for ever for the idle lane that holds it. */
     FOR(i, a->cfg.count - 1)
         FOR_INSTS(inst, a->cfg.nodes[i]->block)
-            if (a->cfg.nodes[i]->loop && polls(inst))
+            if ((a->cfg.nodes[i]->loop && polls(inst)) ||
+                (routine_of(a->item, inst) && routine_of(a->item, inst)->may_wait))
                 return "a loop may wait for what another work-item writes";
     return private_bytes(a->item) > LARGEST_VECTORIZED_PRIVATE ? "its private variables are too large" : NULL;
 }
@@ -34,7 +36,7 @@ static const char *reason_to_run_alone(const struct analysis *a)
 /* Large, written, and never read. */
 static uint32_t streamed_outputs(const struct item *item)
 {
-    uint32_t outputs = item->recipe->disjoint ? item->recipe->streamed : 0;
+    uint32_t outputs = item->recipe->disjoint && !item->next ? item->recipe->streamed : 0;
     FOR_ALL_INSTS(inst, item->function) {
         if (ir_opcode(inst) == LLVMFence || (ir_address(inst) && !ir_is_plain_access(inst)))
             return 0; /* a release would not wait for such stores */
@@ -122,7 +124,7 @@ static void fill_tile(const struct item *item, struct plan *plan)
     enum { UNROLLED_BY_HAND = 200 };
     const struct choices *asked = &item->recipe->choices;
     struct trial trial = try_tile(item, plan->tile);
-    plan->is_final = plan->form == OWN_VECTORS && trial.survey.hot.size >= UNROLLED_BY_HAND;
+    plan->is_final = plan->form == OWN_VECTORS && !item->next && trial.survey.hot.size >= UNROLLED_BY_HAND;
     if ((!item->recipe->tuned && !plan->is_final) || reason_to_run_alone(&trial.analysis))
         return;
     if (asked->vectors) {

@@ -102,6 +102,14 @@ Value ir_after_allocas(Value function)
     return inst;
 }
 
+unsigned ir_length(Value function)
+{
+    unsigned length = 0;
+    FOR_ALL_INSTS(inst, function)
+        length++;
+    return length;
+}
+
 Value ir_incoming(Value phi, Block from)
 {
     FOR(i, LLVMCountIncoming(phi))

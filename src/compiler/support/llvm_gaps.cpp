@@ -8,6 +8,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/ErrorHandling.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <new>
 
 void llvm_on_no_memory(void (*handler)())
@@ -34,6 +35,13 @@ size_t llvm_find_undominated(LLVMValueRef function, const LLVMBasicBlockRef *pai
     while (i < count && tree.dominates(llvm::unwrap(pairs[2 * i]), llvm::unwrap(pairs[2 * i + 1])))
         i++;
     return i;
+}
+
+LLVMValueRef llvm_extract_blocks(LLVMBasicBlockRef *blocks, unsigned count, const char *suffix)
+{
+    llvm::ArrayRef run(reinterpret_cast<llvm::BasicBlock **>(blocks), count);
+    llvm::CodeExtractor extractor(run, nullptr, false, nullptr, nullptr, nullptr, false, false, nullptr, suffix);
+    return llvm::wrap(extractor.extractCodeRegion(llvm::CodeExtractorAnalysisCache(*run[0]->getParent())));
 }
 
 void llvm_erase_record(LLVMDbgRecordRef record)

@@ -18,6 +18,10 @@ void llvm_replace_math_flags(LLVMValueRef inst, unsigned flags);
 /* Of `count` pairs of a function's blocks, the index of one whose first does not dominate its second; else `count`. */
 size_t llvm_find_undominated(LLVMValueRef function, const LLVMBasicBlockRef *pairs, size_t count);
 
+/* Moves blocks, of which only the first is entered from outside, to a new function that is called in their place. Its
+ * name is the old one's, a dot and the suffix. Returns NULL if they cannot move. */
+LLVMValueRef llvm_extract_blocks(LLVMBasicBlockRef *blocks, unsigned count, const char *suffix);
+
 void llvm_erase_record(LLVMDbgRecordRef record);
 
 /* Clang puts a variable's address space in its location, as DW_OP_xderef, which gdb cannot read. These remove it: from

@@ -266,13 +266,19 @@ static void coalesce_block(const struct analysis *a, Block block, LLVMOpcode opc
             ir_replace(site->inst, map_get(&done, site));
 }
 
+static void coalesce_function(const struct item *item, struct tile tile, Value function)
+{
+    struct analysis a = analyse(item, function, tile, ONE_VECTOR);
+    FOR_BLOCKS(block, function)
+        coalesce_block(&a, block, LLVMLoad);
+    FOR_BLOCKS(block, function)
+        coalesce_block(&a, block, LLVMStore);
+}
+
 void coalesce_accesses(const struct item *item, struct tile tile, const struct regions *regions)
 {
-    FOR_EACH(struct region *, region, regions->all) {
-        struct analysis a = analyse(item, region->function, tile, ONE_VECTOR);
-        FOR_BLOCKS(block, a.function)
-            coalesce_block(&a, block, LLVMLoad);
-        FOR_BLOCKS(block, a.function)
-            coalesce_block(&a, block, LLVMStore);
-    }
+    FOR_EACH(struct region *, region, regions->all)
+        coalesce_function(item, tile, region->function);
+    FOR_PARTS(routine, item->next)
+        coalesce_function(item, tile, routine->function);
 }

@@ -1,6 +1,18 @@
 /* LLVM's share of the work before the vectorizer. */
 #include "compiler/transform/transform.h"
 
+/* Takes the instructions that a function runs from `*left`. Returns false if it has a loop, or if they run out. */
+static bool runs_briefly(const struct item *item, Value function, int *left)
+{
+    struct cfg cfg = cfg_build(item->ir, function);
+    FOR(i, cfg.count - 1)
+        FOR_INSTS(inst, cfg.nodes[i]->block)
+            if (cfg.nodes[i]->loop || --*left < 0 ||
+                (routine_of(item, inst) && !runs_briefly(item, ir_callee(inst), left)))
+                return false;
+    return true;
+}
+
 /* Without loops, a small launch cannot take long. Unoptimized code keeps its values on the stack, so it must be short.
  */
 bool suits_a_draft(const struct item *item)
@@ -8,17 +20,11 @@ bool suits_a_draft(const struct item *item)
     enum { LONGEST_DRAFT = 8000 };
     if (!item->recipe->is_small || item->uses_sub_groups)
         return false;
-    ir_optimize(item->ir, item->function, "early-cse,simplifycfg");
-    make_loops_canonical(item->ir, item->function);
-    struct cfg cfg = cfg_build(item->ir, item->function);
-    unsigned size = 0;
-    FOR(i, cfg.count - 1) {
-        if (cfg.nodes[i]->loop)
-            return false;
-        FOR_INSTS(inst, cfg.nodes[i]->block)
-            size++;
+    FOR_PARTS(part, item) {
+        ir_optimize(item->ir, part->function, "early-cse,simplifycfg");
+        make_loops_canonical(item->ir, part->function);
     }
-    return size <= LONGEST_DRAFT;
+    return runs_briefly(item, item->function, &(int){ LONGEST_DRAFT });
 }
 
 void simplify_item(const struct item *item)
@@ -40,12 +46,14 @@ void split_short_vectors(const struct item *item)
 
 void optimize_item(const struct item *item)
 {
-    ir_optimize(item->ir, item->function,
-                item->recipe->tuned ? "correlated-propagation," COMBINE ",gvn<no-pre;no-load-pre>,"
-                                      "simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE ",simplifycfg"
-                                    : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
+    FOR_PARTS(part, item)
+        ir_optimize(item->ir, part->function,
+                    item->recipe->tuned ? "correlated-propagation," COMBINE ",gvn<no-pre;no-load-pre>,"
+                                          "simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE ",simplifycfg"
+                                        : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
     if (settle_unset_variables(item->ir))
-        ir_optimize(item->ir, item->function, "instsimplify");
+        FOR_PARTS(part, item)
+            ir_optimize(item->ir, part->function, "instsimplify");
 }
 
 /* A work-item's own loops and components may fill vectors. */

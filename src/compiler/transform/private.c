@@ -148,10 +148,9 @@ static void place_side_by_side(const struct item *item, struct frame *frame, Val
     ir_replace(alloca, ir_offset(ir, base, ir_mul(ir, lane, ir_i64(ir, size))));
 }
 
-struct frame place_private_memory(const struct item *item, struct tile tile)
+void place_private_memory(const struct item *item, struct tile tile, struct frame *frame)
 {
     const struct ir *ir = item->ir;
-    struct frame frame = { tile_columns(tile) };
     bool may_escape = false;
     struct list allocas = { 0 };
     FOR_ALL_INSTS(inst, item->function)
@@ -163,14 +162,13 @@ struct frame place_private_memory(const struct item *item, struct tile tile)
         uint64_t size = alloca_size(ir, alloca);
         bool is_interleaved = tile.lanes > 1 && find_all_accesses(&v);
         if (is_interleaved)
-            interleave(item, &frame, &v, size);
+            interleave(item, frame, &v, size);
         else
-            place_side_by_side(item, &frame, alloca, size);
+            place_side_by_side(item, frame, alloca, size);
         may_escape |= !is_interleaved;
     }
     if (!may_escape)
         describe_pointer(ir, item->function, ITEM_FRAME, 0);
     if (allocas.count && tile.lanes > 1)
         ir_optimize(ir, item->function, "adce,early-cse," COMBINE);
-    return frame;
 }

@@ -24,7 +24,7 @@ struct frame {
     uint64_t item_size;
 };
 
-struct frame place_private_memory(const struct item *item, struct tile tile);
+void place_private_memory(const struct item *item, struct tile tile, struct frame *frame);
 
 /* Takes `size` bytes of each work-item's private memory. Returns their offset in the frame. */
 uint64_t reserve_private(struct frame *frame, uint64_t size, unsigned alignment);
