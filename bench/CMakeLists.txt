@@ -1,6 +1,6 @@
 find_package(OpenCL REQUIRED)
 
-foreach(name launch overheads)
+foreach(name launch once overheads)
     add_executable(bench-${name} ${name}.c)
     target_link_libraries(bench-${name} PRIVATE OpenCL::OpenCL m)
 endforeach()
