@@ -27,7 +27,7 @@ set(compact_relocations LINKER:-z,pack-relative-relocs) # they take glibc 2.36
 # Names the Debian packages of whatever is missing, before a later step fails on it less clearly.
 block()
     set(purposes build)
-    if(BUILD_TESTING)
+    if(BUILD_TESTING AND NOT CMAKE_CROSSCOMPILING)
         set(purposes "build|test")
     endif()
 
