@@ -1,7 +1,7 @@
-# A recipe for rattler-build, in conda-forge's form. A feedstock replaces the source by a release's URL and checksum.
+# A recipe for rattler-build, in conda-forge's form. A feedstock writes out a release's version, URL and checksum.
 # scripts/package names a finished portable build in CHARCL_BUILD, which is then only installed.
 context:
-  version: ${{ env.get("CHARCL_VERSION", default="0.1.0") }}
+  version: ${{ env.get("CHARCL_VERSION") }}
   finished: ${{ env.get("CHARCL_BUILD", default="") }}
 
 package:
@@ -9,8 +9,11 @@ package:
   version: ${{ version }}
 
 source:
-  - if: not finished
+  - if: finished
     then:
+      path: ..
+      filter: [LICENSE, NOTICES.md]
+    else:
       path: ..
 
 build:
@@ -67,5 +70,5 @@ about:
   summary: An OpenCL driver for CPUs
   license: MIT AND Apache-2.0 WITH LLVM-exception
   license_file:
-    - ../LICENSE
-    - ../NOTICES.md
+    - LICENSE
+    - NOTICES.md
