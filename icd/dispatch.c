@@ -32,7 +32,7 @@ struct dispatch_table {
 #undef ABSENT
 };
 
-const struct dispatch_table dispatch_table = {
+struct dispatch_table dispatch_table = {
 #define ENTRY(name) (function *)name,
 #define ABSENT(name, stand_in) (function *)stand_in,
 #include "slots.h" // NOLINT(readability-duplicate-include)
@@ -44,6 +44,43 @@ _Static_assert(offsetof(struct dispatch_table, clSetContextDestructorCallback) =
                    offsetof(cl_icd_dispatch, clSetContextDestructorCallback),
                "the slots must match the loader's");
 
+/* While the log is on, the application gets twins of the entry points, which tell the log their names. No entry point
+ * takes more than 16 arguments, each is an integer or a pointer, and the calling convention lets a caller pass extra.
+ */
+#define WORDS(X) X(a), X(b), X(c), X(d), X(e), X(f), X(g), X(h), X(i), X(j), X(k), X(l), X(m), X(n), X(o), X(p)
+#define PARAMETER(word) uintptr_t word
+#define ARGUMENT(word) word
+
+__attribute__((noinline)) static uintptr_t call_by_name(WORDS(PARAMETER), const char *name, function *entry_point)
+{
+    const char *former = log_enter(name);
+    uintptr_t result = ((uintptr_t (*)(WORDS(PARAMETER)))entry_point)(WORDS(ARGUMENT));
+    log_enter(former);
+    return result;
+}
+
+#define TWIN(twin, name)                                               \
+    static uintptr_t twin(WORDS(PARAMETER))                            \
+    {                                                                  \
+        return call_by_name(WORDS(ARGUMENT), #name, (function *)name); \
+    }
+#define ENTRY(name) TWIN(in_slot_##name, name)
+#define ABSENT(name, stand_in)
+#include "slots.h" // NOLINT(readability-duplicate-include)
+#undef ENTRY
+#define ENTRY(name) TWIN(by_address_##name, name)
+#include "extension_functions.h"
+#undef ENTRY
+
+__attribute__((constructor)) static void choose_twins(void)
+{
+    if (!log_enabled())
+        return;
+#define ENTRY(name) dispatch_table.name = (function *)in_slot_##name;
+#include "slots.h" // NOLINT(readability-duplicate-include)
+#undef ENTRY
+}
+
 cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
 {
     return clGetPlatformIDs(num_entries, platforms, num_platforms);
@@ -53,15 +90,15 @@ void *clGetExtensionFunctionAddress(const char *name)
 {
     static const struct {
         const char *name;
-        function *address;
+        function *address, *twin;
     } functions[] = {
-#define ENTRY(name) { #name, (function *)name },
-#include "extension_functions.h"
+#define ENTRY(name) { #name, (function *)name, (function *)by_address_##name },
+#include "extension_functions.h" // NOLINT(readability-duplicate-include)
 #undef ENTRY
     };
     for (size_t i = 0; name && i < COUNT_OF(functions); i++)
         if (strcmp(name, functions[i].name) == 0)
-            return (void *)functions[i].address;
+            return (void *)(log_enabled() ? functions[i].twin : functions[i].address);
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "api/checks.h"
 #include "api/info.h"
+#include "core/check/history.h"
 #include "core/failure.h"
 
 cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
@@ -62,6 +63,8 @@ static cl_int info_status(struct info out, cl_event event)
 {
     cl_int status = event_status(event);
     TRY(INFO(out, cl_int, status));
+    if (status <= CL_COMPLETE)
+        host_learns(&event->past);
     if (status < 0 && out.value)
         failure_seen(event);
     return CL_SUCCESS;
@@ -86,6 +89,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
     struct info out = { size, value, size_ret };
     REQUIRE(is_event(event), CL_INVALID_EVENT);
     REQUIRE(event->is_timed && event_status(event) == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE);
+    host_learns(&event->past);
     switch (name) {
     case CL_PROFILING_COMMAND_QUEUED:   return INFO(out, cl_ulong, event->times[TIME_QUEUED]);
     case CL_PROFILING_COMMAND_SUBMIT:   return INFO(out, cl_ulong, event->times[TIME_SUBMITTED]);

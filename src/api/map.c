@@ -10,8 +10,8 @@ cl_int check_map_flags(cl_map_flags flags)
     return CL_SUCCESS;
 }
 
-static cl_int submit_map(void **result, cl_command_queue queue, struct region region, bool blocking, cl_map_flags flags,
-                         cl_uint num_waits, const cl_event *waits, cl_event *event)
+static cl_int submit_map(void **result, cl_command_queue queue, struct region region, size_t size, bool blocking,
+                         cl_map_flags flags, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
     cl_mem mem = region.mem;
     TRY(check_map_flags(flags));
@@ -20,7 +20,7 @@ static cl_int submit_map(void **result, cl_command_queue queue, struct region re
 
     TRY(memory_add_mapping(mem, region.data)); /* first, since a callback of the event may unmap */
     cl_command_type type = memory_is_image(mem) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
-    struct command cmd = { COMMAND_NOTHING, .held = &mem->base };
+    struct command cmd = { COMMAND_NOTHING, .held = &mem->base, { region.data, size, flags } };
     cl_int error = queue_submit_blocking(queue, blocking, type, &cmd, num_waits, waits, event);
     if (error)
         memory_remove_mapping(mem, region.data);
@@ -36,7 +36,7 @@ static cl_int map_buffer(void **result, cl_command_queue queue, cl_mem buffer, b
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(locate_range(&found, queue, buffer, offset, size));
     REQUIRE(size, CL_INVALID_VALUE);
-    return submit_map(result, queue, found, blocking, flags, num_waits, waits, event);
+    return submit_map(result, queue, found, size, blocking, flags, num_waits, waits, event);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
@@ -56,7 +56,8 @@ static cl_int map_image(void **result, cl_command_queue queue, cl_mem image, boo
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(locate_pixels(&found, shape, queue, image, origin, region));
     REQUIRE(row_pitch && (slice_pitch || !image->image.slice_pitch), CL_INVALID_VALUE);
-    TRY(submit_map(result, queue, found, blocking, flags, num_waits, waits, event));
+    size_t unbroken = shape[0] * (shape[0] == found.row_pitch ? shape[1] : 1);
+    TRY(submit_map(result, queue, found, unbroken, blocking, flags, num_waits, waits, event));
     *row_pitch = image->image.row_pitch;
     if (slice_pitch)
         *slice_pitch = image->image.slice_pitch;
@@ -81,7 +82,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem mem, void *pointer
     REQUIRE(same_context(queue, mem), CL_INVALID_CONTEXT);
     REQUIRE(memory_has_mapping(mem, pointer), CL_INVALID_VALUE);
 
-    struct command cmd = { COMMAND_NOTHING, .held = &mem->base };
+    struct command cmd = { COMMAND_NOTHING, .held = &mem->base, { pointer } };
     TRY(queue_submit(queue, CL_COMMAND_UNMAP_MEM_OBJECT, &cmd, num_waits, waits, event));
     memory_remove_mapping(mem, pointer);
     return CL_SUCCESS;

@@ -1,5 +1,6 @@
 /* Enqueueing a function of the host. */
 #include "api/memory.h"
+#include "core/check/blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,8 @@ static struct native_call *new_native_call(void (*function)(void *), const char 
     memcpy(call->block, block, size);
     for (cl_uint i = 0; i < num_buffers; i++) {
         void *address = buffers[i] ? buffers[i]->data : NULL;
+        if (buffers[i] && buffers[i]->block)
+            buffers[i]->block->is_exposed = true;
         memcpy((char *)call->block + ((const char *)places[i] - block), &address, sizeof address);
         object_retain(call->memory[call->memory_count++] = (struct object *)buffers[i]);
     }

@@ -22,6 +22,8 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 {
     struct allocation wanted = { .size = size,
                                  .is_read_only = flags & CL_MEM_READ_ONLY,
+                                 .is_write_only = flags & CL_MEM_WRITE_ONLY,
+                                 .is_coarse = !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER),
                                  .type = CL_MEM_TYPE_UNKNOWN_INTEL };
     return allocate(&wanted, context, flags, alignment) ? NULL : wanted.data;
 }
@@ -126,8 +128,8 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
     TRY(check_enqueue(queue, num_waits, waits));
     REQUIRE(pointer && size, CL_INVALID_VALUE);
     TRY(check_map_flags(flags));
-    return queue_submit_blocking(queue, blocking, CL_COMMAND_SVM_MAP, &(struct command){ COMMAND_NOTHING }, num_waits,
-                                 waits, event);
+    struct command cmd = { COMMAND_NOTHING, .mapped = { pointer, size, flags } };
+    return queue_submit_blocking(queue, blocking, CL_COMMAND_SVM_MAP, &cmd, num_waits, waits, event);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint num_waits, const cl_event *waits,
@@ -135,7 +137,8 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint num_wait
 {
     TRY(check_enqueue(queue, num_waits, waits));
     REQUIRE(pointer, CL_INVALID_VALUE);
-    return queue_submit(queue, CL_COMMAND_SVM_UNMAP, &(struct command){ COMMAND_NOTHING }, num_waits, waits, event);
+    struct command cmd = { COMMAND_NOTHING, .mapped = { pointer } };
+    return queue_submit(queue, CL_COMMAND_SVM_UNMAP, &cmd, num_waits, waits, event);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes,

@@ -35,10 +35,20 @@ struct launch_command {
     const struct arguments *inherited; /* a child kernel's: those of its first ancestor, which outlasts it */
 };
 
+/* What a map or an unmap is about, for checked mode. An unmap has only the first. */
+struct mapped {
+    char *data;
+    size_t size;
+    cl_map_flags flags;
+};
+
 struct command {
     enum command_kind kind;
     union {
-        struct object *held; /* by COMMAND_NOTHING, until it completes; may be NULL */
+        struct {
+            struct object *held; /* by COMMAND_NOTHING, until it completes; may be NULL */
+            struct mapped mapped;
+        };
         struct launch_command launch;
         struct native_call *native;
         struct copy copy;

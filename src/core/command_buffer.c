@@ -96,7 +96,7 @@ static void destroy_buffer(struct object *object)
     object_release((struct object *)buffer->recording);
     object_release(&buffer->queue->base);
     free(buffer->properties.list);
-    free(buffer);
+    object_free(object);
 }
 
 cl_int command_buffer_create(cl_command_buffer_khr *result, cl_command_queue queue, cl_command_buffer_flags_khr flags,

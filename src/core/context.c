@@ -12,7 +12,7 @@ static void destroy_context(struct object *object)
     for (cl_uint i = 0; i < context->device_count; i++)
         object_release(&context->devices[i]->base);
     free(context->properties.list);
-    free(context);
+    object_free(&context->base);
 }
 
 cl_int context_create(cl_context *result, const cl_context_properties *properties, cl_uint device_count,

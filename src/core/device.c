@@ -1,5 +1,6 @@
 /* Device objects: the root, and the runs of its compute units that are sub-devices. */
 #include "core/device.h"
+#include "core/check/mode.h"
 #include "core/log.h"
 #include "core/trace.h"
 
@@ -20,6 +21,7 @@ static cl_device_type type_setting(void)
 void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uint unit_count)
 {
     trace_open();
+    checks_open();
     *root = (struct _cl_device_id){ .type = type_setting(), .hardware = hardware, .units = { 0, unit_count } };
     object_init(&root->base, OBJECT_DEVICE, NULL); /* the application's reference is never released */
 }
@@ -27,7 +29,7 @@ void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uin
 static void destroy_sub_device(struct object *object)
 {
     object_release(&((cl_device_id)object)->parent->base);
-    free(object);
+    object_free(object);
 }
 
 cl_int device_create_part(cl_device_id *result, cl_device_id parent, struct units units,

@@ -1,5 +1,6 @@
 /* An event's status and callbacks. The scheduler moves events along. */
 #include "core/event.h"
+#include "core/check/history.h"
 #include "core/context.h"
 #include "core/log.h"
 #include "core/sync.h"
@@ -39,7 +40,7 @@ static void destroy_user_event(struct object *object)
         free(callback);
     }
     object_release(&event->context->base);
-    free(event);
+    object_free(object);
 }
 
 cl_int event_create_user(cl_event *result, cl_context context)
@@ -94,6 +95,8 @@ static void run_due_callbacks(cl_event event)
     for (struct event_callback *callback; (callback = due.first);) {
         if (!(due.first = callback->next))
             due.end = &due.first;
+        if (callback->status != CL_SUBMITTED)
+            host_learns(&callback->event->past);
         callback->notify(callback->event, callback->status, callback->data);
         object_release(&callback->event->base);
         free(callback);

@@ -1,5 +1,6 @@
 /* An event is one execution of a command, or a user event. It is also a node of the dependency graph. */
 #pragma once
+#include "core/check/past.h"
 #include "core/command.h"
 
 /* Says that `event` waits for the event in whose list of successors this stands. */
@@ -33,6 +34,11 @@ struct _cl_event {
     /* Not cleared when an event is reused. */
     struct edge inline_edges[3];
     struct command command;
+
+    /* For checked mode: see core/check/history.h. */
+    const char *entry_point;
+    uint64_t submitted;
+    struct past past; /* what precedes it and, once it has run, itself */
 };
 
 static inline cl_int event_status(cl_event event)

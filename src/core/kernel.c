@@ -114,7 +114,7 @@ static void destroy_kernel(struct object *object)
     spares_free(&kernel->spare_arguments);
     program_detach(kernel->program);
     object_release(&kernel->program->base);
-    free(kernel);
+    object_free(object);
 }
 
 static cl_int new_kernel(cl_kernel *result, cl_program program, const struct kernel_description *description,

@@ -1,4 +1,5 @@
 #include "core/memory.h"
+#include "core/check/blocks.h"
 
 #include "core/log.h"
 
@@ -14,11 +15,16 @@ static void destroy_memory(struct object *object)
 {
     cl_mem mem = (cl_mem)object;
     tdestroy(mem->mappings, keep_pointer);
-    storage_free(&mem->storage);
+    if (mem->block && mem->storage.data) {
+        block_end(mem->block, &mem->storage);
+    } else {
+        block_release(mem->block);
+        storage_free(&mem->storage);
+    }
     free(mem->properties.list);
     object_release((struct object *)mem->parent);
     object_release(&mem->context->base);
-    free(mem);
+    object_free(object);
 }
 
 static cl_int find_bytes(cl_mem mem)
@@ -28,6 +34,24 @@ static cl_int find_bytes(cl_mem mem)
     REQUIRE(context_allocate(mem->context, &mem->storage, mem->size, 0), CL_MEM_OBJECT_ALLOCATION_FAILURE);
     mem->data = mem->storage.data;
     return CL_SUCCESS;
+}
+
+/* A memory object on other memory shares that one's block, if it has any. */
+static struct block *find_block(cl_mem mem)
+{
+    if (mem->storage.data)
+        return block_create(BLOCK_BUFFER, mem->data, mem->size,
+                            mem->type == CL_MEM_OBJECT_BUFFER && !(mem->flags & CL_MEM_COPY_HOST_PTR));
+    struct block *block = mem->parent ? mem->parent->block : block_find(mem->data);
+    if (mem->parent) {
+        object_retain(&block->base);
+        block->is_exposed |= memory_is_image(mem); /* what kernels write to images is not followed */
+        return block;
+    }
+    if (block && block_is_shared(block) && range_fits(mem->data - block->data, mem->size, block->size))
+        return block;
+    block_release(block);
+    return block_create(BLOCK_HOSTS, mem->data, mem->size, false);
 }
 
 cl_int memory_create(cl_mem *result, cl_context context, const struct memory_source *source)
@@ -43,7 +67,9 @@ cl_int memory_create(cl_mem *result, cl_context context, const struct memory_sou
     object_retain(&context->base);
     object_retain((struct object *)mem->parent);
     cl_int error = properties_copy(&mem->properties, source->properties);
-    if (error || (error = find_bytes(mem))) {
+    if (!error && !(error = find_bytes(mem)) && checks_are_on && !(mem->block = find_block(mem)))
+        error = CL_OUT_OF_HOST_MEMORY;
+    if (error) {
         destroy_memory(&mem->base);
         return error;
     }

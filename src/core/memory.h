@@ -23,6 +23,7 @@ struct _cl_mem {
     size_t size;
     cl_mem parent; /* whose bytes it shares, if any */
     struct storage storage;
+    struct block *block; /* in checked mode */
     struct properties properties;
     bool has_device_address;
     void *mappings; /* a search tree, under the context's lock */

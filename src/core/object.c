@@ -1,4 +1,6 @@
 #include "core/object.h"
+#include "core/check/handles.h"
+#include "core/check/mode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +20,20 @@ static void destroy(struct object *object)
     }
     object->kind = OBJECT_DEAD;
     object->destroy(object);
+}
+
+void object_free(struct object *object)
+{
+    if (checks_are_on)
+        handles_bury(object);
+    else
+        free(object);
+}
+
+void object_met_dead(enum object_kind expected)
+{
+    if (checks_are_on)
+        handles_report_released(expected);
 }
 
 void object_retain(struct object *object)

@@ -38,7 +38,7 @@ struct object {
 #define USER_REF ((uint64_t)1 << 32)
 
 /* The ICD layer defines it. */
-extern const struct dispatch_table dispatch_table;
+extern struct dispatch_table dispatch_table;
 
 /* Starts with one reference: the driver's for OBJECT_INTERNAL, else the application's. `destroy` frees the object. */
 static inline void object_init(struct object *object, enum object_kind kind, void (*destroy)(struct object *))
@@ -46,10 +46,19 @@ static inline void object_init(struct object *object, enum object_kind kind, voi
     *object = (struct object){ &dispatch_table, kind, kind == OBJECT_INTERNAL ? 1 : USER_REF, destroy };
 }
 
+/* How `destroy` frees an object that the application has had a handle to. */
+void object_free(struct object *object);
+
+__attribute__((cold)) void object_met_dead(enum object_kind expected);
+
 static inline bool object_is(const void *handle, enum object_kind kind)
 {
     const struct object *object = handle;
-    return object && object->dispatch == &dispatch_table && object->kind == kind;
+    if (!object || object->dispatch != &dispatch_table)
+        return false;
+    if (object->kind != kind && object->kind == OBJECT_DEAD)
+        object_met_dead(kind);
+    return object->kind == kind;
 }
 
 /* The driver's own references. Both accept NULL. */

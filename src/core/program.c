@@ -20,7 +20,7 @@ static void destroy_program(struct object *object)
     free((void *)program->input.data);
     free(program->specializations);
     free(program->faults);
-    free(program);
+    object_free(object);
 }
 
 cl_int program_create(cl_program *result, cl_context context, struct device_list devices, enum input_kind input_kind,

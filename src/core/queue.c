@@ -1,4 +1,6 @@
 #include "base/clock.h"
+#include "core/check/handles.h"
+#include "core/check/history.h"
 #include "core/fork.h"
 #include "core/log.h"
 #include "core/scheduler.h"
@@ -45,7 +47,7 @@ static void destroy_queue(struct object *object)
     spares_free(&queue->spare_events);
     free(queue->properties.list);
     object_release(&queue->context->base);
-    free(queue);
+    object_free(object);
 }
 
 cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id device,
@@ -82,7 +84,10 @@ static void destroy_event(struct object *object)
     cl_command_queue queue = event->queue;
     if (event->edges != event->inline_edges)
         free(event->edges);
-    spares_give(&queue->spare_events, event);
+    if (checks_are_on)
+        object_free(object);
+    else
+        spares_give(&queue->spare_events, event);
     object_release(&queue->base);
 }
 
@@ -148,6 +153,8 @@ cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_t
     for (cl_uint i = 0; process_generation && i < num_waits; i++)
         REQUIRE(!waits[i]->queue || event_is_finished(waits[i]) || queue_is_usable(waits[i]->queue),
                 CL_OUT_OF_RESOURCES);
+    if (checks_are_on && !(queue->flags & CL_QUEUE_ON_DEVICE))
+        TRY(handles_check_command(queue->context, cmd, num_waits, waits));
     pthread_mutex_lock(&queue->lock);
     cl_event event = append_event(queue, type, num_waits);
     if (event) /* the scheduler's reference, and the one that is returned or waited with */
@@ -157,6 +164,8 @@ cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_t
 
     event->command = *cmd;
     command_retain(cmd);
+    if (checks_are_on)
+        history_submit(event);
     for (cl_uint i = 0; i < num_waits; i++)
         scheduler_add_edge(event, waits[i], &event->edges[i], true);
     scheduler_start(event, blocking);
@@ -198,6 +207,7 @@ cl_int queue_finish(cl_command_queue queue)
         scheduler_wait(event, serial);
         object_release(&event->base);
     }
+    host_learns(&queue->finished);
     return CL_SUCCESS;
 }
 

@@ -26,6 +26,8 @@ struct _cl_command_queue {
     struct spares spare_events;
     _Atomic uint64_t oldest_failure; /* the serial of a failed command that the application has not heard of, or 0 */
     bool has_more_failures;
+
+    struct past finished, before_barriers; /* for checked mode, under its lock */
 };
 
 cl_int queue_create(cl_command_queue *result, cl_context context, cl_device_id device,

@@ -9,7 +9,7 @@ static void destroy_sampler(struct object *object)
     cl_sampler sampler = (cl_sampler)object;
     free(sampler->properties.list);
     object_release(&sampler->context->base);
-    free(sampler);
+    object_free(&sampler->base);
 }
 
 cl_int sampler_create(cl_sampler *result, cl_context context, struct sampling mode,

@@ -1,5 +1,6 @@
 #include "core/scheduler.h"
 #include "base/clock.h"
+#include "core/check/history.h"
 #include "core/failure.h"
 #include "core/kernel.h"
 #include "core/sync.h"
@@ -86,8 +87,10 @@ static bool meet_dependency(cl_event event)
 }
 
 /* For an event with a finished one in its wait list. */
-static void inherit_failure(cl_event event, cl_event predecessor)
+static void inherit(cl_event event, cl_event predecessor)
 {
+    if (checks_are_on)
+        history_follow(event, predecessor);
     if (event_status(predecessor) < 0)
         event->has_failed_wait = true;
     cl_command_queue queue = predecessor->queue;
@@ -107,7 +110,7 @@ static void release_successors(cl_event event, struct runner *runner)
         next = edge->next; /* the edge is its event's, which may be gone in a moment */
         cl_event successor = edge->event;
         if (edge->passes_failure)
-            inherit_failure(successor, event);
+            inherit(successor, event);
         if (!meet_dependency(successor))
             continue;
         if (runner && !runner->next && will_run(runner, successor))
@@ -134,6 +137,8 @@ static void finish(cl_event event, cl_int status, struct runner *runner)
     stamp(event, TIME_COMPLETED);
     if (!event->times[TIME_ENDED]) /* a kernel with children ended earlier */
         event->times[TIME_ENDED] = event->times[TIME_COMPLETED];
+    if (checks_are_on)
+        history_finish(event);
     command_release(&event->command); /* first, so that whoever sees the status finds the memory freed */
     if (status < 0 && !event->has_failed_wait)
         failure_note(event);
@@ -159,6 +164,8 @@ static cl_int run_traced(cl_event event)
 static void run(cl_event event, struct runner *runner)
 {
     cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (checks_are_on)
+        history_start(event);
     if (!event->has_failed_wait) {
         event_set_status(event, CL_RUNNING);
         if (!event->steps_left)
@@ -182,6 +189,8 @@ static bool run_next(cl_command_queue queue, struct runner *runner)
 void event_complete(cl_event event, cl_int status)
 {
     if (!event->queue) {
+        if (checks_are_on)
+            history_submit(event);
         object_retain(&event->base);
         event_set_status(event, status);
         release_successors(event, NULL);
@@ -205,7 +214,7 @@ void scheduler_add_edge(cl_event event, cl_event predecessor, struct edge *edge,
         atomic_fetch_sub(&event->unmet, 1);
     }
     if (passes_failure)
-        inherit_failure(event, predecessor);
+        inherit(event, predecessor);
 }
 
 void scheduler_start(cl_event event, bool caller_will_wait)
@@ -258,6 +267,7 @@ cl_int event_wait(cl_event event)
         bool in_order = queue && !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         scheduler_wait(event, in_order ? event->serial : 0);
     }
+    host_learns(&event->past);
     cl_int failure = queue ? failure_report(queue, event->serial) : CL_SUCCESS;
     return event_status(event) < 0 ? event_status(event) : failure;
 }

@@ -8,7 +8,7 @@
 static void destroy_semaphore(struct object *object)
 {
     object_release(&((cl_semaphore_khr)object)->context->base);
-    free(object);
+    object_free(object);
 }
 
 cl_int semaphore_create(cl_semaphore_khr *result, cl_context context, cl_device_id device,

@@ -1,4 +1,5 @@
 #include "core/svm.h"
+#include "core/check/history.h"
 
 #include "core/log.h"
 #include "core/storage.h"
@@ -9,6 +10,7 @@
 struct record {
     struct allocation allocation;
     struct storage storage;
+    struct block *block; /* in checked mode */
 };
 
 /* Ranges that overlap compare equal, so that a one-byte key finds the allocation around it. */
@@ -25,15 +27,23 @@ static struct record *find_record(cl_context context, const void *address)
     return found ? *found : NULL;
 }
 
-static void free_record(void *record)
+static void free_record(void *pointer)
 {
-    storage_free(&((struct record *)record)->storage);
+    struct record *record = pointer;
+    if (record->block)
+        block_end(record->block, &record->storage);
+    else
+        storage_free(&record->storage);
     free(record);
 }
 
 static bool remember(cl_context context, struct record *record)
 {
-    record->allocation.data = record->storage.data;
+    struct allocation *made = &record->allocation;
+    made->data = record->storage.data;
+    if (checks_are_on &&
+        !(record->block = block_create(made->is_coarse ? BLOCK_COARSE : BLOCK_FINE, made->data, made->size, true)))
+        return false;
     pthread_mutex_lock(context->lock);
     bool added = tsearch(record, &context->allocations, compare_ranges);
     pthread_mutex_unlock(context->lock);
@@ -61,6 +71,8 @@ bool svm_free(cl_context context, void *data)
     if (found)
         tdelete(record, &context->allocations, compare_ranges);
     pthread_mutex_unlock(context->lock);
+    if (found && record->block)
+        history_check_free(context, record->block);
     if (found)
         free_record(record);
     return found;

@@ -7,7 +7,8 @@
 struct allocation {
     char *data;
     size_t size;
-    bool is_read_only; /* for kernels */
+    bool is_read_only, is_write_only; /* for kernels */
+    bool is_coarse;                   /* the host must map it */
 
     /* What unified shared memory reports. The type is CL_MEM_TYPE_UNKNOWN_INTEL for clSVMAlloc's. */
     cl_unified_shared_memory_type_intel type;

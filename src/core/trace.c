@@ -3,6 +3,7 @@
 #include "core/trace.h"
 #include "base/clock.h"
 #include "core/log.h"
+#include "core/quoting.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -55,33 +56,6 @@ void trace_open(void)
         (void)fputs("charcl: the file that CHARCL_TRACE names cannot be written\n", stderr);
 }
 
-/* The length of the well-formed UTF-8 character of several bytes at `text`, or zero. */
-static int multibyte_length(const unsigned char *text)
-{
-    static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
-    int length = text[0] >= 0xF8 ? 0 : text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : text[0] >= 0xC0 ? 2 : 0;
-    uint32_t code = text[0] & 0x7F >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3F);
-    }
-    return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
-
-static void put_string(FILE *out, const char *string)
-{
-    (void)fputc('"', out);
-    for (const unsigned char *c = (const unsigned char *)string; *c;) {
-        size_t length = *c >= ' ' && *c < 0x7F && *c != '"' && *c != '\\' ? 1 : multibyte_length(c);
-        if (length)
-            c += length, (void)fwrite(c - length, 1, length, out);
-        else
-            (void)fprintf(out, "\\u%04x", *c++);
-    }
-    (void)fputc('"', out);
-}
-
 struct record {
     FILE *out;
     char *text;
@@ -109,7 +83,7 @@ static void put_slice(FILE *out, unsigned track, const char *category, const cha
         out,
         ",\n{\"ph\":\"X\",\"pid\":%u,\"tid\":%d,\"ts\":" MICROS ",\"dur\":" MICROS ",\"cat\":\"%s\",\"name\":", track,
         (int)syscall(SYS_gettid), AS_MICROS(start), AS_MICROS(now - start), category);
-    put_string(out, name);
+    put_json_string(out, name);
 }
 
 void trace_work(const char *category, const char *name, uint64_t start)
@@ -131,7 +105,7 @@ void trace_code(const char *name, const char *kernel, const char *recipe, uint64
         return;
     put_slice(record.out, 0, start ? "build" : "race", name, start ? start : now, now);
     (void)fputs(",\"args\":{\"kernel\":", record.out);
-    put_string(record.out, kernel);
+    put_json_string(record.out, kernel);
     (void)fprintf(record.out, ",\"recipe\":\"%s\"}}", recipe);
     end_record(&record);
 }

@@ -45,6 +45,26 @@ PAIR(pointer_through_an_integer, "*(global int *)((ulong)a + 4 * (i + bad)) = 1;
 PAIR(wild_pointer, "*(bad ? (global int *)(0x7f0000000000ul >> 28) : a + i) = 1;", WRITE, "in no argument")
 PAIR(loop_that_a_refused_read_never_ends, "int n = 0; while (b[n] != 63 + bad) n++;", READ)
 
+#define PART "outside a member or a row"
+#define RECORD "typedef struct { int head, bins[3], total; } S; void clear(int *p, int n) { while (n--) *p++ = 0; }"
+PAIR_WITH(subscript_past_a_member, RECORD, "if (i < 8) ((global S *)a)[i].bins[2 + bad] = 1;", "write " PART,
+          "offset 12 of an array of 12 bytes", "offset 16 of global argument 0 'a'")
+PAIR_WITH(subscript_before_a_member, RECORD, "S s = { i }; a[i] = s.bins[l % 3 - bad];", "read " PART, "offset -4 of an")
+PAIR_WITH(atomic_past_a_member, RECORD, "atomic_inc(&((global S *)a)->bins[l % 3 + bad]);", PART)
+PAIR_WITH(helper_runs_past_a_member, RECORD, "S s = { i }; clear(s.bins, 3 + bad); a[i] = s.total;", PART, "called from")
+PAIR_WITH(member_of_an_element_past_its_row, RECORD, "S s[2][2] = { { { i } } }; a[i] = s[0][l % 2 + bad].total;", PART)
+PAIR(subscript_past_a_row, "local int x[9][4]; x[l / 4][l % 4 + bad] = 1;", PART, "local variable 'x'")
+PAIR(row_of_a_buffer, "global int (*x)[8] = (global int (*)[8])b; a[i] = x[l % 4][l / 4 + bad];", PART, "'b'")
+PAIR(row_that_has_decayed, "int x[3][4] = { { i } }, *row = x[1]; a[i] = row[l % 4 + bad];", PART)
+PAIR(whole_array_may_be_walked, "int x[2][4] = { { i } }, *p = &x[0][0], *q = x[0], *end = &x[1][4];"
+     "a[i] = p[7] + q[7] + ((int *)x)[7] + end[-8] + x[1][3 + bad];", READ)
+PAIR_WITH(last_member_may_stand_for_more, "typedef struct { int n, x[1]; } S;", "a[i] = ((global S *)b)->x[62 + bad];", READ)
+
+#define DIVISION "integer division by zero"
+PAIR(division, "a[i] = 100 / (b[i] + 1 - bad);", DIVISION, "work-item 0 ")
+PAIR(remainder_in_one_component, "a[i] = ((long3)(i) % (long3)(1, 2, 64 - bad - i)).x;", DIVISION, "work-item 63 ")
+PAIR(guarded_division, "a[i] = 1.0f / i > 0 && (i || bad) ? 7u / b[i] : 0;", DIVISION)
+
 PAIR(misaligned_scalar, "a[i] = *(global int *)((global char *)b + 4 + bad);", "misaligned read", "offset 5 ")
 PAIR(misaligned_vector, "if (i == 0) *(global int4 *)(a + 4 + bad) = 1;", "misaligned write", "multiple of 16")
 PAIR(misaligned_private, "char c[16] = { i }; a[i] = *(int *)(c + 4 + 2 * bad);", "misaligned read", "'c'")
@@ -76,6 +96,44 @@ TEST(read_only_buffer_keeps_its_contents)
     EXPECT_PAIR(t, kernel, "write to read-only memory", "argument 0 'a'");
     cl_int *after = read_buffer(t, mem, 256);
     EXPECT_EACH(after, 64, 0);
+}
+
+TEST(write_only_buffer_is_not_read)
+{
+    cl_kernel kernel = build_pair(t, "", "a[i] = 1; ((global short2 *)a)[i].y = 0; if (bad) a[i] += 1;");
+    SET_ARG(kernel, 0, cl_mem, MAKE(t, clCreateBuffer, t->context, CL_MEM_WRITE_ONLY, 256, NULL));
+    EXPECT_PAIR(t, kernel, "read of write-only memory", "argument 0 'a'");
+}
+
+/* The image has 4 by 3 pixels, in 2 layers if it is an array. */
+static void expect_image_pair(struct fixture *t, cl_mem_object_type type, const char *parameter, const char *body,
+                              const char *said)
+{
+    listen_for_reports(t);
+    cl_kernel kernel = build(t, text(t,
+                                     "constant sampler_t none = CLK_ADDRESS_NONE | CLK_NORMALIZED_COORDS_TRUE | "
+                                     "CLK_FILTER_NEAREST, edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+                                     "kernel void k(%s m, global float4 *a, int unused, int bad) { %s }",
+                                     parameter, body));
+    cl_image_desc shape = { type, 4, 3, .image_array_size = 2 };
+    cl_image_format format = { CL_RGBA, CL_UNORM_INT8 };
+    SET_ARG(kernel, 0, cl_mem,
+            MAKE(t, clCreateImage, t->context, CL_MEM_COPY_HOST_PTR, &format, &shape, allocate(t, 96)));
+    SET_ARG(kernel, 1, cl_mem, buffer(t, 16, NULL));
+    SET_ARG(kernel, 2, cl_int, 0);
+    SET_ARG(kernel, 3, cl_int, 0);
+    EXPECT_PAIR(t, kernel, "outside an image", said);
+}
+
+TEST(image_is_left_only_with_a_sampler_that_allows_it)
+{
+    expect_image_pair(t, CL_MEM_OBJECT_IMAGE2D, "image2d_t",
+                      "*a = read_imagef(m, edge, (int2)(-1, 9)) + read_imagef(m, (int2)(3, 2 + bad));",
+                      "reads at (3, 3) in image argument 0 'm', whose size is 4 by 3");
+    expect_image_pair(t, CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_t",
+                      "*a = read_imagef(m, none, (float4)(0.75f + bad, 0, 7, 9));", "(1.75, 0, 7)");
+    expect_image_pair(t, CL_MEM_OBJECT_IMAGE1D_ARRAY, "write_only image1d_array_t",
+                      "write_imagef(m, (int2)(3, 1 + bad), (float4)0);", "writes at (3, 2)");
 }
 
 TEST(constant_argument_and_struct_by_value_have_bounds)
@@ -121,7 +179,7 @@ TEST(stored_pointers_reach_shared_and_host_memory)
     table[1] = (cl_int *)unwritable;
     SET_ARG(kernel, 3, cl_int, 0);
     EXPECT_FAULT(t, kernel, PAIR_RANGE, "program.cl:6:");
-    table[1] = clSVMAlloc(t->context, CL_MEM_READ_ONLY, 256, 0);
+    table[1] = memset(clSVMAlloc(t->context, CL_MEM_READ_ONLY, 256, 0), 0, 256);
     EXPECT_FAULT(t, kernel, PAIR_RANGE, "write to read-only memory");
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 #include "support/programs.h"
 
+#include <fcntl.h>
+
 __attribute__((constructor)) static void turn_checks_on(void)
 {
     setenv("CHARCL_CHECK", "1", 1);
@@ -21,18 +23,44 @@ static inline void collect(const char *message, const void *details, size_t size
     reports.count++;
 }
 
+static inline void forget_reports(void)
+{
+    reports.count = 0;
+    reports.text[0] = 0;
+}
+
 static inline void listen_for_reports(struct fixture *t)
 {
     t->context = MAKE(t, clCreateContext, NULL, 1, &t->device, collect, NULL);
     t->queue = MAKE(t, clCreateCommandQueue, t->context, t->device, 0);
+    forget_reports();
+}
+
+/* Expects one report since they were last forgotten, which holds each of the texts. */
+#define EXPECT_REPORT(...) expect_report((const char *[]){ __VA_ARGS__, NULL })
+static inline void expect_report(const char *const *texts)
+{
+    EXPECT_THAT(reports.count == 1, "%d reports:\n%s", reports.count, reports.text);
+    for (; *texts; texts++)
+        EXPECT_CONTAINS(reports.text, *texts);
+}
+
+static inline void keep_stderr(struct fixture *t)
+{
+    int file = open(scratch_path(t, "stderr"), O_WRONLY | O_CREAT, 0600);
+    EXPECT(file >= 0 && dup2(file, STDERR_FILENO) >= 0);
+}
+
+static inline const char *kept_stderr(struct fixture *t)
+{
+    return read_file(t, scratch_path(t, "stderr"), NULL);
 }
 
 /* Runs a kernel to its end, and returns its event's status. */
 static inline cl_int outcome(struct fixture *t, cl_kernel kernel, struct range range)
 {
     cl_event event;
-    reports.count = 0;
-    reports.text[0] = 0;
+    forget_reports();
     EXPECT_OK(enqueue(t, kernel, range, &event));
     clWaitForEvents(1, &event);
     cl_int status = QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
@@ -52,14 +80,13 @@ static inline void expect_clean(struct fixture *t, cl_kernel kernel, struct rang
 static inline void expect_fault(struct fixture *t, cl_kernel kernel, struct range range, const char *const *texts)
 {
     EXPECT_EQ(outcome(t, kernel, range), CL_OUT_OF_RESOURCES);
-    EXPECT_THAT(reports.count == 1, "%d reports:\n%s", reports.count, reports.text);
-    for (; *texts; texts++)
-        EXPECT_CONTAINS(reports.text, *texts);
+    expect_report(texts);
 }
 
 /* A pair is a kernel that is correct if `bad` is 0, and has one fault if it is 1. It runs as two groups of 32, with
  * `i` and `l` as the global and the local id. `a` and `b` hold 0, 1, 2 ... 63, and `t` has room for 32. */
 #define PAIR_RANGE GROUPED(64, 32)
+#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
 
 static inline cl_kernel build_pair(struct fixture *t, const char *declarations, const char *body)
 {

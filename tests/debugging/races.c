@@ -1,11 +1,9 @@
-/* Checked mode: races, barriers that not all reach, and local memory that nothing wrote. */
+/* Checked mode: races within a launch, and barriers that not all reach. */
 #include "faults.h"
 
 #define IN_LOCAL "data race in local memory"
 #define IN_GLOBAL "data race in global memory"
 #define DIVERGENT "divergent barrier"
-#define UNWRITTEN "uninitialized local memory"
-#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
 
 // clang-format off
 PAIR(read_of_a_later_items_write, "t[l] = i;\nif (!bad)" BARRIER "\na[i] = t[31 - l];", IN_LOCAL,
@@ -60,21 +58,6 @@ PAIR(barrier_in_an_uneven_loop, "for (int n = 0; n < 2 + (l & bad); n++)" BARRIE
 PAIR(different_barriers, "if (l & bad)\n" BARRIER "else\n" BARRIER, DIVERGENT, "program.cl:5", "program.cl:6")
 PAIR(collective_in_a_branch, "if (l >= bad) a[i] = work_group_reduce_add(i);", DIVERGENT)
 PAIR(sub_group_barrier_in_a_branch, "if (l >= bad) sub_group_barrier(CLK_LOCAL_MEM_FENCE);", DIVERGENT)
-
-PAIR(element_that_nothing_wrote, "if (l >= bad) t[l] = 1;" BARRIER "a[i] = t[31 - l];", UNWRITTEN, "work-item 31 ",
-     "offset 0 of local argument 2 't'")
-PAIR(earlier_groups_writes_do_not_count, "local int x; if (l == 0 && !(bad && i)) x = 1;" BARRIER "a[i] = x;", UNWRITTEN,
-     "in group 1", "local variable 'x'")
-PAIR(half_written_word, "((local short *)t)[2 * l] = 1; if (!bad) ((local short *)t)[2 * l + 1] = 1; a[i] = t[l];",
-     UNWRITTEN)
-PAIR(swizzled_assignment_reads_nothing, "local int2 v[32]; v[l].yx = (int2)(1, 2); a[i] = v[l][l & 1] + (bad ? t[l] : 0);",
-     UNWRITTEN, "'t'")
-PAIR(counter_that_was_never_cleared, "if (!bad) t[l] = 0;" BARRIER "atomic_inc(t);", UNWRITTEN)
-PAIR(async_copy_of_too_much, "if (l >= bad) t[l] = 1;" BARRIER
-     "event_t e = async_work_group_copy(a + i - l, t, 32, 0); wait_group_events(1, &e);", UNWRITTEN)
-PAIR_WITH(padding_need_not_be_written, "typedef struct { char c; long x; } S;", "local S s[2]; local int3 v;"
-          "if (l == 0) { s[0].c = s[0].x = v.x = v.y = v.z = 1; S own = s[bad]; int3 w = v; *a = own.c + w.x; }",
-          UNWRITTEN, "'s'")
 // clang-format on
 
 TEST(arguments_that_overlap_race)

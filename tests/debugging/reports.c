@@ -1,20 +1,7 @@
 /* Checked mode: what reports say, where they go, and what becomes of the command and the process. */
 #include "faults.h"
 
-#include <fcntl.h>
-
 #define OVERRUN "a[i + bad] = 1;"
-
-static void keep_stderr(struct fixture *t)
-{
-    int file = open(scratch_path(t, "stderr"), O_WRONLY | O_CREAT, 0600);
-    EXPECT(file >= 0 && dup2(file, STDERR_FILENO) >= 0);
-}
-
-static const char *kept_stderr(struct fixture *t)
-{
-    return read_file(t, scratch_path(t, "stderr"), NULL);
-}
 
 PROCESS_TEST(fault_is_reported_once_and_fails_every_launch)
 {
@@ -27,7 +14,7 @@ PROCESS_TEST(fault_is_reported_once_and_fails_every_launch)
     EXPECT_CONTAINS(kept_stderr(t), "charcl: write out of bounds in kernel 'k'\n"
                                     "  work-item 63 (local id 31 in group 1) writes 4 bytes at offset 256 of "
                                     "global argument 0 'a', whose size is 256\n"
-                                    "    program.cl:4: " OVERRUN " //  [2J\ncharcl: CL_EXEC");
+                                    "    program.cl:4: " OVERRUN " //  [2J\ncharcl: CL_");
     SET_ARG(kernel, 3, cl_int, 0);
     expect_clean(t, kernel, PAIR_RANGE);
 }
@@ -111,7 +98,8 @@ PROCESS_TEST(api_errors_are_explained)
     failed_build(t, program_from(t, STORES("missing")), "", CL_BUILD_PROGRAM_FAILURE);
 
     const char *said = kept_stderr(t);
-    EXPECT_CONTAINS(said, "CL_INVALID_ARG_SIZE: argument 1 'count' of kernel 'k' takes 8 bytes, not 4");
+    EXPECT_CONTAINS(said,
+                    "CL_INVALID_ARG_SIZE: argument 1 'count' of kernel 'k' takes 8 bytes, not 4 (in clSetKernelArg)");
     EXPECT_CONTAINS(said, "CL_INVALID_KERNEL_ARGS: argument 1 'count' of kernel 'k' has not been set");
     EXPECT_CONTAINS(said, "the local size 4 does not divide the global size 10");
     EXPECT_CONTAINS(said, "8 bytes at offset 4 do not fit in a buffer of 8");

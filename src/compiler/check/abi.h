@@ -16,15 +16,35 @@ enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
 
 enum memory_space { MEMORY_PRIVATE, MEMORY_GLOBAL, MEMORY_CONSTANT, MEMORY_LOCAL };
 
-/* An access or a barrier in the code. A kernel's sites form one array, which their texts follow. */
+/* What is wrong at a site, or would be if its value were unset. */
+enum misuse {
+    MISUSE_NONE,
+    MISUSE_BRANCH,
+    MISUSE_ADDRESS,
+    MISUSE_PRINT,
+    MISUSE_UPDATE, /* an atomic operation computes with what the memory holds */
+    MISUSE_DIVISION,
+    MISUSE_ENDED,
+
+    /* Stores, if they turn out to be to global memory. */
+    MISUSE_RESULT,
+    MISUSE_VECTOR_RESULT, /* some components may be padding to its author */
+    MISUSE_COPY,          /* of what was just loaded from a buffer, so all of it may be */
+};
+
+/* An access, a barrier or another operation in the code. A kernel's sites form one array, which their texts follow. */
 struct check_site {
     uint64_t place; /* the same for all sites of one source line */
     uint32_t index;
-    uint32_t text; /* the distance from this struct to lines that show the site to its author */
+    uint32_t text;              /* the distance from this struct to lines that show the site to its author */
+    uint32_t line, file_length; /* of the first of those, which begins with a file's name; or zeros */
+    uint32_t subject;           /* the distance to the name of a variable that is to blame, which may be empty */
     uint32_t size, alignment;
-    uint32_t grain; /* it is wrong to read so many unwritten bytes in a row; zero for what does not read */
+    uint32_t grain; /* a copy's source is unset if so many bytes in a row are */
     uint8_t access;
-    bool releases; /* it is atomic, and publishes the work-item's earlier accesses */
+    uint8_t misuse;
+    bool releases;    /* it is atomic, and publishes the work-item's earlier accesses */
+    bool is_in_arena; /* its pointer's type is private or local */
 };
 
 struct check_variable {
@@ -41,24 +61,34 @@ enum { TRUSTED_OBJECT, FIRST_ARGUMENT_OBJECT };
  * that the pointer had when it was read from memory. */
 typedef uint64_t check_origin;
 
-/* `item` is the linear local id. A wrong access is not made. */
-#define CHECK_SERVICES(X)                                                                                     \
-    /* Each work-item starts by telling where its variables are. */                                           \
-    X(void, declare, uint32_t item, const struct check_variable *variable, char *address)                     \
-    /* A pointer goes to memory or becomes an integer, and so parts from its origin. */                       \
-    X(void, escape, uint32_t item, check_origin origin, char *pointer)                                        \
-    /* Returns the address on which to make a load or an atomic operation. */                                 \
-    X(void *, admit, uint32_t item, const struct check_site *site, check_origin origin, char *address)        \
-    X(void, store, uint32_t item, const struct check_site *site, check_origin origin, char *address,          \
-      const char *value)                                                                                      \
-    X(void, fill, uint32_t item, const struct check_site *site, check_origin origin, char *address, int byte, \
-      uint64_t size)                                                                                          \
-    /* The site is that of the write, and the next that of the read. */                                       \
-    X(void, copy, uint32_t item, const struct check_site *site, check_origin to_origin, char *to,             \
-      check_origin from_origin, char *from, uint64_t size)                                                    \
-    X(void, fence, uint32_t item)                                                                             \
-    X(void, arrive, uint32_t item, const struct check_site *site, uint32_t fences)                            \
-    X(void, depart, uint32_t item)                                                                            \
+/* `item` is the linear local id. A wrong access is not made. `unset` has a bit for each bit of a value or a variable,
+ * which is set if nothing has given that one a value; NULL stands for zeros. */
+#define CHECK_SERVICES(X)                                                                                              \
+    /* Each work-item starts by telling where its variables are. A private one's `unset` is followed by a byte that    \
+     * is not zero while the variable is alive. */                                                                     \
+    X(void, declare, uint32_t item, const struct check_variable *variable, char *address, char *unset)                 \
+    /* A pointer goes to memory or becomes an integer, and so parts from its origin. */                                \
+    X(void, escape, uint32_t item, check_origin origin, char *pointer)                                                 \
+    /* Fills in `unset`, and returns the address on which to make a load or an atomic operation. */                    \
+    X(void *, admit, uint32_t item, const struct check_site *site, check_origin origin, char *address, char *unset)    \
+    X(void, store, uint32_t item, const struct check_site *site, check_origin origin, char *address,                   \
+      const char *value, const char *unset)                                                                            \
+    X(void, fill, uint32_t item, const struct check_site *site, check_origin origin, char *address, int byte,          \
+      uint64_t size)                                                                                                   \
+    /* The site is that of the write, and the next that of the read. */                                                \
+    X(void, copy, uint32_t item, const struct check_site *site, check_origin to_origin, char *to,                      \
+      check_origin from_origin, char *from, uint64_t size)                                                             \
+    /* The code has found the site's misuse by itself. */                                                              \
+    X(void, misuse, uint32_t item, const struct check_site *site)                                                      \
+    /* An access is at an offset that lies outside an array of `size` bytes, which is part of something larger. */     \
+    X(void, overrun, uint32_t item, const struct check_site *site, check_origin origin, char *address, int64_t offset, \
+      uint64_t size)                                                                                                   \
+    /* Coordinates are floats if the site's size is not zero. A sampler has its CLK_ bits, and is 0 if absent. */      \
+    X(void, pixel, uint32_t item, const struct check_site *site, const struct image_descriptor *image,                 \
+      uintptr_t sampler, uint32_t x, uint32_t y, uint32_t z)                                                           \
+    X(void, fence, uint32_t item)                                                                                      \
+    X(void, arrive, uint32_t item, const struct check_site *site, uint32_t fences)                                     \
+    X(void, depart, uint32_t item)                                                                                     \
     X(void, sub_group_barrier, uint32_t item, const struct check_site *site, uint32_t fences, uint64_t lanes)
 
 /* The device's state for a launch, which begins with its struct checked_services. */

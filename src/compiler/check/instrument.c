@@ -1,280 +1,161 @@
-/* Makes the item function ask the device before each access that may be wrong, and tell it of barriers.
+/* Makes the item function ask the device before each access that may be wrong, and tell it of barriers and faults.
  * Takes:  the item function, inlined but with every access that its author wrote, and the marks of checking.h.
  * Leaves: calls of the services of abi.h, and no marks. */
 #include "compiler/check/checking.h"
 
 #include <sys/param.h>
 
-enum { VARIABLE_ALIGNMENT = 16 }; /* so that whether an access is aligned does not depend on chance */
-
-struct instrumenter {
-    struct checking *c;
-    const struct ir *ir;
-    Value checker, item;
-    struct map temporaries; /* a type -> a variable through which such values pass */
-    struct map is_swapped;  /* the origins of exchanges */
-};
-
-#define CALL(in, name, ...) call_service(in, offsetof(struct checked_services, name), VALUES(__VA_ARGS__))
-
-static Value call_service(const struct instrumenter *in, size_t offset, Value *rest, unsigned rest_count)
-{
-    const struct ir *ir = in->ir;
-    unsigned count = rest_count + 1;
-    Value args[count];
-    Type types[count];
-    FOR(i, count) {
-        args[i] = i ? rest[i - 1] : in->checker;
-        if (ir_is_kind(LLVMTypeOf(args[i]), LLVMPointerTypeKind))
-            args[i] = ir_reinterpret(ir, args[i], ir->ptr);
-        types[i] = LLVMTypeOf(args[i]);
-    }
-    Type result = offset == offsetof(struct checked_services, admit) ? ir->ptr : ir->none;
-    Value service = ir_load_fixed(ir, ir->ptr, in->checker, offset);
-    return LLVMBuildCall2(ir->b, LLVMFunctionType(result, types, count, false), service, args, count, "");
-}
-
-static Value temporary(struct instrumenter *in, Type type)
-{
-    if (!map_get(&in->temporaries, type))
-        map_put(in->ir->arena, &in->temporaries, type, ir_variable(in->ir, type));
-    return map_get(&in->temporaries, type);
-}
-
-static bool is_plainly_right(const struct ir *ir, Value pointer, Value size, struct check_site site)
-{
-    int64_t offset = 0, bytes;
-    Value base = ir_strip_offsets(ir, pointer, &offset);
-    bool reads_constant = LLVMIsAGlobalVariable(base) && LLVMIsGlobalConstant(base) && site.access == CHECK_READ;
-    return (LLVMIsAAllocaInst(base) || reads_constant) && ir_constant(size, &bytes) && bytes >= 0 && offset >= 0 &&
-           (uint64_t)offset + bytes <= variable_size(ir, base) && offset % site.alignment == 0;
-}
-
-/* The origin to check an access by: the trusted one if it needs no check. */
-static Value origin_for(const struct instrumenter *in, Value inst, Value pointer, Value size, struct check_site site)
-{
-    if (is_plainly_right(in->ir, pointer, size, site))
-        return trusted_origin(in->c);
-    Value origin = origin_of(in->c, pointer);
-    ir_before(in->ir, inst);
-    int64_t object = origin_object(origin);
-    if (site.access & CHECK_WRITE && object < 64)
-        in->c->layout->written_objects |= object < 0 ? UINT64_MAX : (uint64_t)1 << object;
-    return origin;
-}
-
-static bool is_trusted(Value origin)
-{
-    return origin_object(origin) == TRUSTED_OBJECT;
-}
-
-static bool is_exchange(Value inst)
-{
-    return ir_opcode(inst) == LLVMAtomicCmpXchg ||
-           (ir_opcode(inst) == LLVMAtomicRMW && LLVMGetAtomicRMWBinOp(inst) == LLVMAtomicRMWBinOpXchg);
-}
-
-static bool releases(const struct checking *c, Value inst)
-{
-    LLVMAtomicOrdering order =
-        ir_opcode(inst) == LLVMAtomicCmpXchg ? LLVMGetCmpXchgSuccessOrdering(inst) : LLVMGetOrdering(inst);
-    /* The functions of OpenCL C 1.x get this order but promise none. Their exchanges, which make locks, keep it. */
-    if (order == LLVMAtomicOrderingAcquireRelease && ir_opcode(inst) == LLVMAtomicRMW)
-        return is_exchange(inst) || c->names_memory_orders;
-    return order >= LLVMAtomicOrderingRelease;
-}
-
-static Type value_type(Value access)
-{
-    return ir_opcode(access) == LLVMAtomicCmpXchg ? LLVMTypeOf(ir_operand(access, 1)) : ir_access_type(access);
-}
-
-static struct check_site describe_access(const struct checking *c, Value inst)
-{
-    Type type = value_type(inst);
-    struct check_site site = { .size = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(c->ir->module), type),
-                               .alignment = LLVMGetAlignment(inst),
-                               .access = ir_opcode(inst) == LLVMLoad ? CHECK_READ : CHECK_WRITE };
-    if (!ir_is_plain_access(inst)) {
-        site.access |= CHECK_ATOMIC;
-        site.releases = site.access & CHECK_WRITE && releases(c, inst);
-    }
-    /* A struct or a vector may be read whole when only some of it was written. Not so an array, by vloadn. */
-    bool is_one_object = ir_is_vector(type) ? site.alignment >= site.size : !ir_is_scalar(type);
-    bool overwrites = ir_opcode(inst) == LLVMStore || (ir_opcode(inst) == LLVMAtomicRMW && is_exchange(inst));
-    site.grain = overwrites ? 0 : is_one_object ? site.size : 1;
-    return site;
-}
-
-static void call_copy(struct instrumenter *in, Value inst, const struct check_site sites[2], const Value origins[2],
-                      const Value pointers[2], Value size)
-{
-    Value site = add_site(in->c, inst, sites[0]);
-    add_site(in->c, inst, sites[1]);
-    CALL(in, copy, in->item, site, origins[0], pointers[0], origins[1], pointers[1],
-         ir_zext(in->ir, size, in->ir->i64));
-}
-
-static bool polls(Value load)
-{
-    bool is_compared = false;
-    FOR_USES(use, load)
-        is_compared |= ir_opcode(LLVMGetUser(use)) == LLVMICmp;
-    return is_compared && LLVMGetVolatile(load);
-}
-
-static void check_access(struct instrumenter *in, Value inst)
-{
-    const struct ir *ir = in->ir;
-    struct check_site site = describe_access(in->c, inst);
-    Value pointer = ir_address(inst), size = ir_i64(ir, site.size), origin = origin_for(in, inst, pointer, size, site);
-    if (is_trusted(origin))
-        return;
-    /* OpenCL C 1.x has no atomic load, so plain reads start loops around compare-and-exchange, and poll flags. */
-    if (site.access == CHECK_READ && (map_get(&in->is_swapped, origin) || polls(inst)))
-        site.access |= CHECK_ATOMIC;
-
-    Value instead;
-    if (ir_opcode(inst) == LLVMStore && ir_is_plain_access(inst)) {
-        instead = temporary(in, value_type(inst));
-        ir_after(ir, inst);
-        CALL(in, store, in->item, add_site(in->c, inst, site), origin, pointer, instead);
-        LLVMSetAlignment(inst, LLVMGetAlignment(instead));
-    } else if (site.size > CHECK_LARGEST_VALUE) {
-        instead = temporary(in, value_type(inst));
-        call_copy(in, inst, (struct check_site[]){ { .alignment = 1, .access = CHECK_WRITE }, site },
-                  (Value[]){ trusted_origin(in->c), origin }, (Value[]){ instead, pointer }, size);
-        LLVMSetAlignment(inst, LLVMGetAlignment(instead));
-    } else {
-        instead = CALL(in, admit, in->item, add_site(in->c, inst, site), origin, pointer);
-    }
-    LLVMSetOperand(inst, ir_opcode(inst) == LLVMStore, instead);
-}
-
-static struct check_site describe_operand(Value call, unsigned index)
-{
-    LLVMAttributeRef aligned = ir_attribute(call, index + 1, "align");
-    return (struct check_site){ .alignment = aligned ? LLVMGetEnumAttributeValue(aligned) : 1,
-                                .access = index ? CHECK_READ : CHECK_WRITE };
-}
-
-static void check_copy(struct instrumenter *in, Value call)
-{
-    struct check_site sites[2];
-    Value pointers[2], origins[2], size = ir_operand(call, 2);
-    FOR(i, 2) {
-        sites[i] = describe_operand(call, i);
-        pointers[i] = ir_operand(call, i);
-        origins[i] = origin_for(in, call, pointers[i], size, sites[i]);
-    }
-    if (is_trusted(origins[0]) && is_trusted(origins[1]))
-        return;
-    /* What is not one object is an async copy, whose elements are as large as they are aligned. */
-    bool is_one_object = is_trusted(origins[0]) || ir_metadata(in->ir, call, WHOLE_COPY_MARK);
-    sites[1].grain = is_one_object ? UINT32_MAX : sites[1].alignment;
-    call_copy(in, call, sites, origins, pointers, size);
-    LLVMInstructionEraseFromParent(call);
-}
-
-static void check_fill(struct instrumenter *in, Value call)
-{
-    const struct ir *ir = in->ir;
-    struct check_site site = describe_operand(call, 0);
-    Value pointer = ir_operand(call, 0), size = ir_operand(call, 2), origin = origin_for(in, call, pointer, size, site);
-    if (is_trusted(origin))
-        return;
-    CALL(in, fill, in->item, add_site(in->c, call, site), origin, pointer, ir_zext(ir, ir_operand(call, 1), ir->i32),
-         ir_zext(ir, size, ir->i64));
-    LLVMInstructionEraseFromParent(call);
-}
-
-static void note_escape(struct instrumenter *in, Value inst)
+static void note_escape(struct checking *c, Value inst)
 {
     Value pointer = ir_operand(inst, 0);
-    if (!ir_is_kind(LLVMTypeOf(pointer), LLVMPointerTypeKind))
+    if (LLVMIsAConstantExpr(pointer) && ir_any_opcode(pointer) == LLVMPtrToInt)
+        pointer = ir_operand(pointer, 0);
+    if (!ir_is_kind(LLVMTypeOf(pointer), LLVMPointerTypeKind) || is_drivers(c, pointer))
         return;
-    Value origin = origin_of(in->c, pointer);
-    ir_before(in->ir, inst);
-    if (!is_trusted(origin))
-        CALL(in, escape, in->item, origin, pointer);
+    Value origin = origin_of(c, pointer);
+    ir_before(c->ir, inst);
+    CALL(c, escape, origin, pointer);
 }
 
-static void replace_mark(struct instrumenter *in, Value mark)
+static Value bare_site(struct checking *c, Value inst)
+{
+    return add_site(c, inst, (struct check_site){ 0 }, NULL);
+}
+
+/* An unset divisor makes an unset quotient, which may yet be discarded. */
+static void check_division(struct checking *c, Value mark)
+{
+    Value is_by_zero = ir_operand(mark, 0), unset = unset_of(c, is_by_zero);
+    Value is_fault = unset ? ir_and(c->ir, is_by_zero, ir_not(c->ir, unset)) : is_by_zero;
+    only_if(c, is_fault, CALL(c, misuse, add_site(c, mark, (struct check_site){ .misuse = MISUSE_DIVISION }, NULL)));
+}
+
+static void check_pixel(struct checking *c, Value mark)
+{
+    const struct ir *ir = c->ir;
+    Value position = ir_operand(mark, 2), at[3];
+    Type type = LLVMTypeOf(position);
+    FOR(i, COUNT(at))
+        at[i] = ir_reinterpret(
+            ir, ir_is_vector(type) ? ir_part(ir, position, MIN(i, ir_part_count(type) - 1)) : position, ir->i32);
+    struct check_site site = { .size = !ir_is_kind(ir_scalar_type(type), LLVMIntegerTypeKind),
+                               .access = LLVMConstIntGetZExtValue(ir_operand(mark, 3)) };
+    if (!ir_is_vector(type) || ir_part_count(type) == 2) /* the fourth of four is ignored */
+        demand_set(c, mark, position, MISUSE_ADDRESS);
+    CALL(c, pixel, add_site(c, mark, site, NULL), ir_operand(mark, 0), ir_operand(mark, 1), at[0], at[1], at[2]);
+}
+
+static void replace_mark(struct checking *c, Value mark)
 {
     if (ir_calls(mark, DEPART_MARK))
-        CALL(in, depart, in->item);
+        CALL(c, depart);
     else if (ir_calls(mark, ARRIVE_MARK))
-        CALL(in, arrive, in->item, add_site(in->c, mark, (struct check_site){ 0 }), ir_operand(mark, 0));
+        CALL(c, arrive, bare_site(c, mark), ir_operand(mark, 0));
+    else if (ir_calls(mark, SUB_GROUP_MARK))
+        CALL(c, sub_group_barrier, bare_site(c, mark), ir_operand(mark, 0), ir_operand(mark, 1));
+    else if (ir_calls(mark, DIVISION_MARK))
+        check_division(c, mark);
+    else if (ir_calls(mark, PIXEL_MARK))
+        check_pixel(c, mark);
+    else if (ir_calls(mark, PRINT_MARK))
+        demand_set(c, mark, ir_operand(mark, 0), MISUSE_PRINT);
     else
-        CALL(in, sub_group_barrier, in->item, add_site(in->c, mark, (struct check_site){ 0 }), ir_operand(mark, 0),
-             ir_operand(mark, 1));
+        return;
     LLVMInstructionEraseFromParent(mark);
 }
 
-static void instrument(struct instrumenter *in, Value inst)
+/* A service that is given the place for an event fills it, out of our sight. */
+static void trust_service(struct checking *c, Value call)
+{
+    const struct ir *ir = c->ir;
+    FOR(i, LLVMGetNumArgOperands(call)) {
+        Value pointer = ir_operand(call, i);
+        Value variable = ir_is_kind(LLVMTypeOf(pointer), LLVMPointerTypeKind) ? ir_root(ir, pointer) : NULL;
+        if (variable && LLVMIsAAllocaInst(variable))
+            LLVMBuildMemSet(ir->b, twin_of(c, variable), ir_const(ir->i8, 0), ir_i64(ir, alloca_size(ir, variable)), 1);
+    }
+}
+
+static void instrument(struct checking *c, Value inst)
 {
     LLVMOpcode opcode = ir_opcode(inst);
-    ir_before(in->ir, inst);
+    ir_before(c->ir, inst);
     if (opcode == LLVMStore || opcode == LLVMPtrToInt)
-        note_escape(in, inst);
+        note_escape(c, inst);
     if (ir_address(inst))
-        check_access(in, inst);
+        instrument_access(c, inst);
     else if (opcode == LLVMGetElementPtr)
         ir_drop_poison_flags(inst); /* an address out of bounds must still be an address */
-    else if (opcode == LLVMFence && releases(in->c, inst))
-        CALL(in, fence, in->item);
-    else if (ir_calls(inst, "llvm.memcpy") || ir_calls(inst, "llvm.memmove"))
-        check_copy(in, inst);
+    else if (opcode == LLVMFence && releases(c, inst))
+        CALL(c, fence);
+    else if (LLVMIsATerminatorInst(inst) && LLVMGetNumSuccessors(inst) > 1 && ir_metadata(c->ir, inst, BRANCH_MARK))
+        demand_set(c, inst, ir_operand(inst, 0), MISUSE_BRANCH);
+    else if (is_copy(inst))
+        instrument_copy(c, inst);
     else if (ir_calls(inst, "llvm.memset"))
-        check_fill(in, inst);
-    else if (ir_calls(inst, ARRIVE_MARK) || ir_calls(inst, DEPART_MARK) || ir_calls(inst, SUB_GROUP_MARK))
-        replace_mark(in, inst);
+        instrument_fill(c, inst);
+    else if (ir_calls(inst, "__charcl_service_enqueue"))
+        trust_service(c, inst);
+    else
+        replace_mark(c, inst);
 }
 
-static void declare_variables(const struct instrumenter *in)
+static void declare_variables(struct checking *c)
 {
-    unsigned object = FIRST_ARGUMENT_OBJECT + in->c->kernel->arg_count;
-    ir_after(in->ir, in->item);
-    FOR_EACH(Value, variable, in->c->variables) {
+    FOR_GLOBALS(global, c->ir->module) /* so that all of local memory is known, however the code reaches it */
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL)
+            origin_of(c, global);
+    unsigned object = FIRST_ARGUMENT_OBJECT + c->kernel->arg_count;
+    ir_after(c->ir, c->item);
+    FOR_EACH(Value, variable, c->variables) {
         if (LLVMIsAAllocaInst(variable) || !LLVMIsDeclaration(variable))
             LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), VARIABLE_ALIGNMENT));
-        CALL(in, declare, in->item, describe_variable(in->c, variable, object++), variable);
+        CALL(c, declare, describe_variable(c, variable, object++), variable,
+             LLVMIsAAllocaInst(variable) ? twin_of(c, variable) : NULL);
     }
-    in->c->layout->checked_objects = object;
+    c->layout->checked_objects = object;
 }
 
-static void read_box(struct instrumenter *in, Value function)
+static void read_box(struct checking *c, Value function)
 {
-    const struct ir *ir = in->ir;
+    const struct ir *ir = c->ir;
     ir_before(ir, ir_after_allocas(function));
-    in->checker = ir_load_fixed(ir, ir->ptr, LLVMGetParam(function, ITEM_BOX), offsetof(struct box, services));
-    in->item = ir_call(ir, ir_declare(ir, "__charcl_local_linear_id", ir->i32, NULL, 0), NULL, 0);
+    c->checker = ir_load_fixed(ir, ir->ptr, LLVMGetParam(function, ITEM_BOX), offsetof(struct box, services));
+    c->item = ir_call(ir, ir_declare(ir, "__charcl_local_linear_id", ir->i32, NULL, 0), NULL, 0);
 }
 
 void add_checks(struct checking *c, const struct item *item, struct code_layout *layout)
 {
     const struct ir *ir = c->ir;
     c->layout = layout;
-    struct instrumenter in = { c, ir };
-    ir_optimize(ir, item->function, "unreachableblockelim,mem2reg,lower-constant-intrinsics");
+    ir_optimize(ir, item->function, "unreachableblockelim,lower-constant-intrinsics");
+    prepare_variables(c, item->function);
     FOR_GLOBALS(global, ir->module)
         if (list_has(&c->constants, global))
             LLVMSetGlobalConstant(global, true);
+    find_overruns(c, item->function);
 
     struct list insts = { 0 };
     FOR_ALL_INSTS(inst, item->function)
         list_add(ir->arena, &insts, inst);
-    read_box(&in, item->function);
+    read_box(c, item->function);
+    find_unset(c, &insts);
+    compute_unset(c, &insts);
     FOR_EACH(Value, inst, insts)
-        if (is_exchange(inst))
-            map_put(ir->arena, &in.is_swapped, origin_of(c, ir_address(inst)), inst);
+        survey_access(c, inst);
+    check_overruns(c);
     FOR_EACH(Value, inst, insts)
-        instrument(&in, inst);
-    declare_variables(&in);
+        instrument(c, inst);
+    follow_lives(c, item->function);
+    declare_variables(c);
+    guard_calls(c);
+    drop_stand_ins(c);
     finish_sites(c);
 
     FOR_ALL_INSTS(inst, item->function)
         if (ir_calls(inst, ARGUMENT_MARK))
             ir_replace(inst, ir_operand(inst, 0));
-    ir_optimize(ir, NULL, "globaldce,function(sroa)");
+    FOR_EACH(Value, blank, c->blanks)
+        ir_replace(blank, ir_operand(blank, 0));
+    ir_optimize(ir, NULL, "globaldce,function(sroa,dce)");
 }

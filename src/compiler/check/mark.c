@@ -1,10 +1,9 @@
-/* Notes for checked code what inlining would hide: which pointers are arguments, what barriers order, and which
- * globals and copies are the author's.
+/* Notes for checked code what inlining would hide: which pointers are arguments, what barriers order, which
+ * pixels are meant, and which globals, branches, divisions and copies are the author's.
  * Takes:  the kernel and its callees, before the built-ins are linked.
  * Leaves: the marks of checking.h. */
 #include "compiler/check/checking.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static void mark_argument(const struct checking *c, Value kernel, unsigned index)
@@ -16,10 +15,8 @@ static void mark_argument(const struct checking *c, Value kernel, unsigned index
     if (kind == ARG_VALUE || !ir_is_kind(type, LLVMPointerTypeKind))
         return;
     bool is_memory = kind == ARG_GLOBAL || kind == ARG_CONSTANT || kind == ARG_LOCAL;
-    char name[64];
-    snprintf(name, sizeof name, ARGUMENT_MARK ".p%u", LLVMGetPointerAddressSpace(type));
     ir_at_start(ir, LLVMGetEntryBasicBlock(kernel));
-    Value mark = ir_call(ir, ir_declare(ir, name, type, TYPES(type, ir->i32)),
+    Value mark = ir_call(ir, declare_pointer_mark(ir, ARGUMENT_MARK, type, ir->i32),
                          VALUES(param, ir_i32(ir, is_memory ? FIRST_ARGUMENT_OBJECT + index : TRUSTED_OBJECT)));
     LLVMReplaceAllUsesWith(param, mark);
     LLVMSetOperand(mark, 0, param);
@@ -48,11 +45,26 @@ static void mark_sub_group_barrier(const struct ir *ir, Value fences)
     ir_call(ir, ir_declare(ir, SUB_GROUP_MARK, ir->none, TYPES(ir->i32, ir->i64)), VALUES(fences, lanes));
 }
 
-static Value mark_call(const struct ir *ir, Value call, void *context)
+static void mark_pixel(const struct ir *ir, Value call, unsigned access)
 {
-    struct checking *c = context;
+    bool is_sampled = ir_is_kind(LLVMTypeOf(ir_operand(call, 1)), LLVMPointerTypeKind);
+    Value sampler = is_sampled ? ir_operand(call, 1) : LLVMConstNull(ir->ptr);
+    call_mark(ir, PIXEL_MARK,
+              VALUES(ir_operand(call, 0), sampler, ir_operand(call, 1 + is_sampled), ir_i32(ir, access)));
+}
+
+static void mark_division(const struct ir *ir, Value inst)
+{
+    Value is_by_zero = has_any_bit(ir, ir_equals(ir, ir_operand(inst, 1), 0));
+    if (!LLVMIsNull(is_by_zero))
+        call_mark(ir, DIVISION_MARK, VALUES(is_by_zero));
+}
+
+static void mark_call(struct checking *c, Value call)
+{
+    const struct ir *ir = c->ir;
     if (!ir_callee(call) || !LLVMIsDeclaration(ir_callee(call)))
-        return NULL;
+        return;
     if (calls_builtin(call, "barrier") || calls_builtin(call, "work_group_barrier"))
         mark_barrier(ir, call, ir_operand(call, 0));
     else if (calls_builtin(call, "work_group_") || calls_builtin(call, "wait_group_events"))
@@ -61,8 +73,27 @@ static Value mark_call(const struct ir *ir, Value call, void *context)
         mark_sub_group_barrier(ir, ir_operand(call, 0));
     else if (calls_builtin(call, "atomic_") && strstr(ir_name(ir_callee(call)), "_explicit"))
         c->names_memory_orders = true;
+    else if (calls_builtin(call, "read_image") || calls_builtin(call, "write_image"))
+        mark_pixel(ir, call, calls_builtin(call, "write_image") ? CHECK_WRITE : CHECK_READ);
     else if (ir_calls(call, "llvm.memcpy"))
         ir_mark(ir, call, WHOLE_COPY_MARK);
+    else if (ir_calls(call, "printf"))
+        FOR(i, LLVMGetNumArgOperands(call))
+            call_mark(ir, PRINT_MARK, VALUES(ir_operand(call, i)));
+}
+
+static Value mark_instruction(const struct ir *ir, Value inst, void *c)
+{
+    switch (ir_opcode(inst)) {
+    case LLVMCall:   mark_call(c, inst); break;
+    case LLVMBr:
+    case LLVMSwitch: ir_mark(ir, inst, BRANCH_MARK); break;
+    case LLVMSDiv:
+    case LLVMUDiv:
+    case LLVMSRem:
+    case LLVMURem:   mark_division(ir, inst); break;
+    default:         break;
+    }
     return NULL;
 }
 
@@ -106,7 +137,8 @@ struct checking *mark_for_checks(const struct ir *ir, const struct kernel_descri
             if (ir_is_plain_access(inst))
                 demand_alignment(ir, inst);
         narrow_to_components(ir, function, true);
-        ir_rewrite(ir, function, mark_call, c);
+        mark_subscripts(ir, function);
+        ir_rewrite(ir, function, mark_instruction, c);
     }
     return c;
 }

@@ -43,6 +43,12 @@ static bool is_trusted(const struct checking *c, Value root)
            (LLVMIsAGlobalVariable(root) && !map_get(&c->is_authors, root));
 }
 
+bool is_drivers(const struct checking *c, Value pointer)
+{
+    Value root = ir_root(c->ir, pointer);
+    return root && is_trusted(c, root);
+}
+
 /* NULL unless the root is an object by itself. */
 static Value known_origin(struct checking *c, Value root)
 {

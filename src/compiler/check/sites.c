@@ -12,7 +12,7 @@ enum { LONGEST_QUOTE = 200, MOST_CALLERS = 4, LONGEST_TEXT = 2048 };
 
 struct site {
     struct check_site described;
-    const char *text;
+    const char *text, *subject;
 };
 
 struct text {
@@ -70,35 +70,53 @@ static void append_location(struct checking *c, struct text *text, LLVMMetadataR
         append(text, "...");
 }
 
-/* Returns the number that stands for the line. */
-static uint64_t show_site(struct checking *c, struct text *text, Value inst)
+static void locate_site(struct checking *c, struct check_site *site, struct text *text, Value inst)
 {
     const char *kernel = c->kernel->name;
     uint64_t seed = XXH3_64bits(kernel, strlen(kernel));
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(inst);
     if (!location || !LLVMDIScopeGetFile(LLVMDILocationGetScope(location))) {
         append(text, "(no source line is known: build the program from source with CHARCL_CHECK=1)");
-        return seed + c->sites.count;
+        site->place = seed + c->sites.count;
+        return;
     }
     append_location(c, text, location);
-    uint64_t place = XXH3_64bits_withSeed(text->bytes, text->length, seed);
+    LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &site->file_length);
+    site->line = LLVMDILocationGetLine(location);
+    site->place = XXH3_64bits_withSeed(text->bytes, text->length, seed);
     for (unsigned i = 0; i < MOST_CALLERS && (location = LLVMDILocationGetInlinedAt(location)); i++) {
         if (c->has_stub && !LLVMDILocationGetInlinedAt(location))
             break;
         append(text, "\n    called from ");
         append_location(c, text, location);
     }
-    return place;
 }
 
-Value add_site(struct checking *c, Value inst, struct check_site described)
+/* Inlining adds suffixes to an alloca's name. Clang puts its function's name before a global's, and may number it. */
+static size_t find_name(Value variable, const char **name)
+{
+    *name = ir_name(variable);
+    for (const char *dot = *name; LLVMIsAGlobalVariable(variable) && (dot = strchr(dot, '.'));)
+        if (!isdigit((unsigned char)*++dot))
+            *name = dot;
+    return strcspn(*name, ".");
+}
+
+static const char *keep(const struct ir *ir, const char *text, size_t length)
+{
+    return memcpy(NEW(ir->arena, char, length + 1), text, length);
+}
+
+Value add_site(struct checking *c, Value inst, struct check_site described, Value subject)
 {
     const struct ir *ir = c->ir;
     struct text text = { 0 };
-    described.place = show_site(c, &text, inst);
+    locate_site(c, &described, &text, inst);
+    const char *name = "";
+    size_t length = subject ? find_name(subject, &name) : 0;
     described.index = c->sites.count;
     struct site *site = NEW(ir->arena, struct site, 1);
-    *site = (struct site){ described, memcpy(NEW(ir->arena, char, text.length + 1), text.bytes, text.length) };
+    *site = (struct site){ described, keep(ir, text.bytes, text.length), keep(ir, name, length) };
     list_add(ir->arena, &c->sites, site);
     if (!c->site_table)
         c->site_table = LLVMAddGlobal(ir->module, ir->i8, "");
@@ -122,26 +140,18 @@ void finish_sites(struct checking *c)
         return;
     size_t used = c->sites.count * sizeof(struct check_site), size = used;
     FOR_EACH(struct site *, site, c->sites)
-        size += strlen(site->text) + 1;
+        size += strlen(site->text) + strlen(site->subject) + 2;
     char *table = NEW(c->ir->arena, char, size);
     FOR_EACH(struct site *, site, c->sites) {
         size_t offset = site->described.index * sizeof site->described;
         site->described.text = used - offset;
-        memcpy(table + offset, &site->described, sizeof site->described);
         used = stpcpy(table + used, site->text) + 1 - table;
+        site->described.subject = used - offset;
+        used = stpcpy(table + used, site->subject) + 1 - table;
+        memcpy(table + offset, &site->described, sizeof site->described);
     }
     LLVMReplaceAllUsesWith(c->site_table, constant_data(c->ir, table, size));
     LLVMDeleteGlobal(c->site_table);
-}
-
-/* Inlining adds suffixes to an alloca's name. Clang puts its function's name before a global's, and may number it. */
-static size_t find_name(Value variable, const char **name)
-{
-    *name = ir_name(variable);
-    for (const char *dot = *name; LLVMIsAGlobalVariable(variable) && (dot = strchr(dot, '.'));)
-        if (!isdigit((unsigned char)*++dot))
-            *name = dot;
-    return strcspn(*name, ".");
 }
 
 Value describe_variable(const struct checking *c, Value variable, unsigned object)

@@ -1,6 +1,8 @@
 /* Running each kind of command. */
+#include "core/check/mode.h"
 #include "core/command_buffer.h"
 #include "core/semaphore.h"
+#include "device/cpu/check/check.h"
 #include "device/cpu/launch.h"
 #include "device/cpu/transfer.h"
 
@@ -34,6 +36,8 @@ static cl_int replay(cl_event event, const struct recording *recording)
 
 cl_int device_run(cl_event event, const struct command *cmd)
 {
+    if (checks_are_on && !check_transfer(event, cmd))
+        return CL_OUT_OF_RESOURCES;
     switch (cmd->kind) {
     case COMMAND_NOTHING: return CL_COMPLETE;
     case COMMAND_LAUNCH:  return launch_run(event, &cmd->launch);

@@ -1,19 +1,37 @@
 #include "device/cpu/check/check.h"
 #include "core/ndrange.h"
-#include "device/cpu/check/races.h"
+#include "core/queue.h"
+#include "device/cpu/check/footprint.h"
+#include "device/cpu/services.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+/* A loop may wait for a value that a refused read never gives. */
+enum { MOST_REFUSALS = 1 << 20 };
 
 void abandon_group(struct checker *checker)
 {
     longjmp(checker->group_end, 1);
 }
 
+void run_out_of_memory(struct checker *checker)
+{
+    leave_any_trial(checker);
+    checker->launch->status = CL_OUT_OF_HOST_MEMORY;
+    abandon_group(checker);
+}
+
+void count_refusal(struct checker *checker)
+{
+    if (++checker->refusals > MOST_REFUSALS)
+        abandon_group(checker);
+}
+
 static uint32_t items_in_group(const struct checker *checker)
 {
-    return checker->box->size[0] * checker->box->size[1] * checker->box->size[2];
+    return checker->box.size[0] * checker->box.size[1] * checker->box.size[2];
 }
 
 static void report_absentee(struct checker *checker)
@@ -30,7 +48,7 @@ void check_arrive(struct checker *checker, uint32_t item, const struct check_sit
         checker->barrier.site = site;
         checker->barrier.first_item = item;
         checker->barrier.fences = fences;
-    } else if (site != checker->barrier.site) {
+    } else if (site != checker->barrier.site && !is_skipped(checker, FAULT_BARRIER)) {
         report_barrier(checker, checker->barrier.first_item, checker->barrier.site, item, site);
         abandon_group(checker);
     }
@@ -48,16 +66,15 @@ void check_depart(struct checker *checker, uint32_t item)
 {
     (void)item;
     if (!checker->barrier.departing) {
-        if (checker->barrier.arrived < items_in_group(checker)) {
+        if (checker->barrier.arrived < items_in_group(checker) && !is_skipped(checker, FAULT_BARRIER)) {
             report_absentee(checker);
             abandon_group(checker);
         }
-        races_report_suspects(checker);
         order_barrier(&checker->order, checker->barrier.fences);
         checker->barrier.departing = checker->barrier.arrived;
         clear_barrier(checker);
     }
-    checker->barrier.departing--;
+    checker->barrier.departing -= checker->barrier.departing > 0;
 }
 
 /* The lanes of a sub-group call this one after another, with nothing between. */
@@ -65,23 +82,27 @@ void check_sub_group_barrier(struct checker *checker, uint32_t item, const struc
                              uint64_t lanes)
 {
     uint32_t size = checker->launch->kernel->sub_group_size, first = item - item % size;
-    if ((uint32_t)__builtin_popcountll(lanes) < MIN(size, items_in_group(checker) - first)) {
+    bool is_whole = (uint32_t)__builtin_popcountll(lanes) >= MIN(size, items_in_group(checker) - first);
+    if (!is_whole && !is_skipped(checker, FAULT_BARRIER)) {
         report_barrier(checker, item, site, first + __builtin_ctzll(~lanes), NULL);
         abandon_group(checker);
     }
-    if (item == first)
+    if (item == first + __builtin_ctzll(lanes))
         order_sub_group_barrier(&checker->order, item, fences);
 }
 
-static void run_group(struct checker *checker, kernel_entry *entry, uint64_t number)
+void run_group(struct checker *checker, uint64_t number)
 {
-    place_group(checker->box, number);
+    place_group(&checker->box, checker->group = number);
     order_start_group(&checker->order);
+    objects_start_group(checker);
     clear_barrier(checker);
+    if (checker->has_unset_reads)
+        memset(checker->unset_reads, 0, checker->most_items * sizeof *checker->unset_reads);
+    checker->has_unset_reads = false;
     checker->barrier.departing = checker->refusals = 0;
     if (!setjmp(checker->group_end))
-        entry(checker->launch->facts.args, checker->box);
-    races_report_suspects(checker);
+        checker->code->entry(checker->launch->facts.args, &checker->box);
 }
 
 void place_group(struct box *box, uint64_t number)
@@ -95,38 +116,85 @@ void place_group(struct box *box, uint64_t number)
     }
 }
 
-static bool open_checker(struct checker *checker, struct launch *launch, const struct code_layout *layout,
-                         struct box *box)
+/* The times arrive later, and unseen. */
+static void capture_times(const struct box *box, void *event, void *destination)
+{
+    struct block *block = block_find(destination);
+    if (block)
+        block->is_exposed = true;
+    block_release(block);
+    service_capture_times(box, event, destination);
+}
+
+/* An arena of its own has addresses that no earlier launch's stored pointer can hold. */
+static bool open_arena(struct checker *checker)
+{
+    struct box *box = &checker->box;
+    char *usual = box->local_begin;
+    size_t size = box->private_end - usual, limit = checker->launch->event->queue->device->hardware->memory_size;
+    if (!size)
+        return true;
+    if (!storage_allocate(&checker->arena, size, 0, limit) ||
+        !(checker->arena_block = block_create(BLOCK_ARENA, checker->arena.data, size, false)))
+        return false;
+    char **fields[] = { &box->local_begin, &box->local_args, &box->local_end, &box->private_begin, &box->private_end };
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = checker->arena.data + (*fields[i] - usual);
+    return (checker->local_unset = malloc(box->local_end - box->local_begin + 1));
+}
+
+bool checker_open(struct checker *checker, struct launch *launch, const struct kernel_code *code, const struct box *box)
 {
     memset(checker, 0, sizeof *checker);
     checker->services.usual = *(const struct kernel_services *)box->services;
+    checker->services.usual.capture_times = capture_times;
 #define X(result, name, ...) checker->services.name = check_##name;
     CHECK_SERVICES(X)
 #undef X
-    box->services = checker;
     checker->launch = launch;
-    checker->box = box;
+    checker->code = code;
+    checker->box = *box;
+    checker->box.services = checker;
     checker->most_items = volume(box->range.local_size);
+    checker->skipped = checks_skipped(launch->kernel->name);
     checker->barrier.has_arrived = malloc(checker->most_items);
-    return checker->barrier.has_arrived && objects_open(checker, layout) && shadow_open(&checker->shadow) &&
+    checker->unset_reads = calloc(checker->most_items, sizeof *checker->unset_reads);
+    return checker->barrier.has_arrived && checker->unset_reads && open_arena(checker) &&
+           objects_open(checker, &code->layout) && shadow_open(&checker->shadow) &&
            order_open(&checker->order, checker->most_items, launch->kernel->sub_group_size);
 }
 
-static void close_checker(struct checker *checker)
+void checker_close(struct checker *checker)
 {
     order_close(&checker->order);
     shadow_close(&checker->shadow);
     objects_close(checker);
+    footprints_close(checker);
+    if (checker->arena_block)
+        (checker->has_arena_escaped ? block_end : block_drop)(checker->arena_block, &checker->arena);
+    else
+        storage_free(&checker->arena);
+    free(checker->local_unset);
+    free(checker->unset_reads);
     free(checker->barrier.has_arrived);
 }
 
-void check_launch(struct launch *launch, const struct kernel_code *code, struct box *box)
+static void run_in_order(struct checker *checker)
 {
-    struct checker checker;
-    if (open_checker(&checker, launch, &code->layout, box))
-        for (uint64_t group = 0, count = volume(box->range.group_count); group < count; group++)
-            run_group(&checker, code->entry, group);
-    else
+    for (uint64_t group = 0, count = volume(checker->box.range.group_count); group < count; group++)
+        run_group(checker, group);
+    values_report_suspects(checker);
+    footprints_add_to_history(checker);
+}
+
+void check_launch(struct launch *launch, const struct kernel_code *code, const struct box *box)
+{
+    struct checker *checker = aligned_alloc(_Alignof(struct checker), sizeof *checker);
+    if (!checker || !checker_open(checker, launch, code, box))
         launch->status = CL_OUT_OF_HOST_MEMORY;
-    close_checker(&checker);
+    else if (!trial_run(checker, box))
+        run_in_order(checker);
+    if (checker)
+        checker_close(checker);
+    free(checker);
 }

@@ -2,6 +2,9 @@
 #pragma once
 #include "device/cpu/launch.h"
 
-/* Runs the launch's groups on this thread, one after another, so that every run makes the same reports. The box has
- * all but its position. A fault sets the launch's status. */
-void check_launch(struct launch *launch, const struct kernel_code *code, struct box *box);
+/* Runs all of the launch's groups, in such a way that every run makes the same reports. The box has all but its
+ * position. A fault sets the launch's status. */
+void check_launch(struct launch *launch, const struct kernel_code *code, const struct box *box);
+
+/* Call before a copy, a fill, a map or an unmap; any other command passes. Returns false if it must not run. */
+bool check_transfer(cl_event event, const struct command *cmd);

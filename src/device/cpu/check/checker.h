@@ -1,36 +1,57 @@
 /* The state of a checked launch, and the parts that share it:
- *   check.c    runs the groups, and sees that all work-items reach each barrier
- *   access.c   admits and makes accesses
- *   objects.c  knows the memory that a kernel may touch
- *   races.c    finds races and reads of unwritten memory, from shadow.h's record of accesses and order.h's clock
- *   report.c   tells the author */
+ *   check.c     runs the groups, and sees that all work-items reach each barrier
+ *   trial.c     runs them on all cores instead, for as long as nothing is to be reported
+ *   access.c    admits and makes accesses
+ *   objects.c   knows the memory that a kernel may touch
+ *   pixels.c    checks coordinates in images
+ *   values.c    follows unset values through memory, and judges their uses
+ *   races.c     finds races within the launch, from shadow.h's record of accesses and order.h's clock
+ *   footprint.c knows what the launch has touched, which must be unmapped and ordered with other commands
+ *   report.c    tells the author */
 #pragma once
 #include "compiler/check/abi.h"
+#include "core/check/blocks.h"
 #include "device/cpu/check/order.h"
 #include "device/cpu/check/shadow.h"
 #include "device/cpu/launch.h"
 
 #include <setjmp.h>
 
-enum { MOST_SUSPECTS = 16, RECENT_FAULTS = 64, PROBED_PAGES = 64 };
+enum { MOST_SUSPECTS = 32, RECENT_FAULTS = 64, PROBED_PAGES = 64 };
+
+/* Where a variable or an argument is, and its unset bits; NULL if those are not followed. */
+struct placement {
+    uintptr_t begin;
+    char *unset;
+};
 
 /* An argument, a variable, or memory that the kernel reaches through a stored pointer. */
 struct memory_object {
-    uintptr_t begin;
+    struct placement place;
+    struct placement *item_places; /* of a private variable, for each work-item */
     uint64_t size;
-    uintptr_t *item_begins; /* of a private variable, for each work-item */
+    struct footprint *footprint; /* of its block, if it has one */
     enum memory_space space;
-    bool is_read_only;
-    bool is_tracked;   /* accesses to it may race */
-    bool is_unbounded; /* it is the host's own memory, so its size is not known, and stands as zero */
-    enum { ROLE_ARGUMENT, ROLE_VARIABLE, ROLE_ALLOCATION, ROLE_NONE } role;
+    bool is_read_only, is_write_only;
+    bool is_doubtful; /* it has been freed, or the host may have unmapped it */
+    bool may_be_written;
+    uint8_t plain_kinds; /* a bit for each kind of access that none of these flags has a bearing on */
+    bool is_tracked;     /* accesses to it may race */
+    bool is_unbounded;   /* it is the host's own memory, so its size is not known, and stands as zero */
+    enum { ROLE_ARGUMENT, ROLE_IMAGE, ROLE_VARIABLE, ROLE_ALLOCATION, ROLE_NONE } role;
     unsigned argument;
+    const struct image_descriptor *image;
     const char *name;
 };
 
+static inline const struct placement *object_place(const struct memory_object *object, uint32_t item)
+{
+    return object->item_places ? &object->item_places[item] : &object->place;
+}
+
 static inline uintptr_t object_begin(const struct memory_object *object, uint32_t item)
 {
-    return object->item_begins ? object->item_begins[item] : object->begin;
+    return object_place(object, item)->begin;
 }
 
 static inline bool object_holds(const struct memory_object *object, uint32_t item, uintptr_t address, uint64_t size)
@@ -47,23 +68,47 @@ struct access {
     const struct memory_object *object;
 };
 
+/* A work-item does something wrong with a value. */
+struct misdeed {
+    const struct check_site *site;
+    uint64_t group;
+    uint32_t item;
+    struct access store; /* that makes it a result; or zeros */
+    struct access read;  /* the work-item's latest of unset memory; or zeros */
+};
+
 struct checker {
     struct checked_services services;
     struct launch *launch;
-    struct box *box;
-    uint32_t most_items; /* in any group */
+    const struct kernel_code *code;
+    struct box box;
+    uint64_t group;                /* the running one's linear number */
+    uint32_t most_items;           /* in any group */
+    unsigned skipped;              /* a bit for each kind of fault */
+    atomic_bool *trial_has_failed; /* NULL unless this is part of a trial */
+
+    struct storage arena;
+    struct block *arena_block;
+    char *local_unset;      /* for its local memory */
+    bool has_arena_escaped; /* a pointer into it has been stored */
 
     struct memory_object *objects; /* by their numbers; then the arguments of a child kernel's first ancestor */
     uint32_t numbered_count, object_count;
-    struct memory_object allocation; /* the latest that was looked up */
+    struct footprint *footprints, *latest_footprint;
+    void *footprint_tree;
     struct stray *strays;
     uintptr_t probed[2][PROBED_PAGES]; /* pages of the host that can be read; that can be written */
 
     struct order order;
     struct shadow shadow;
     bool has_lost_track;
-    /* Reads of unwritten memory wait for the next barrier, since they may turn out to be half of a race. */
-    struct access suspects[MOST_SUSPECTS];
+    bool has_raced[2]; /* by `is_local` */
+
+    struct access *unset_reads; /* for each work-item of the group, its latest */
+    bool has_unset_reads;
+    uint64_t unset_address_place; /* of the latest site with an unset address, which is not out of bounds as well */
+    /* Uses of unset values wait for the launch's end, since they may turn out to come from a race. */
+    struct misdeed suspects[MOST_SUSPECTS];
     unsigned suspect_count;
 
     struct {
@@ -82,25 +127,81 @@ struct checker {
 CHECK_SERVICES(X)
 #undef X
 
+static inline bool is_skipped(const struct checker *checker, enum fault fault)
+{
+    return checker->skipped >> fault & 1;
+}
+
+/* check.c. The box has all but its position. A checker that could not be opened, for lack of memory, is closed too. */
+bool checker_open(struct checker *checker, struct launch *launch, const struct kernel_code *code,
+                  const struct box *box);
+void checker_close(struct checker *checker);
+void run_group(struct checker *checker, uint64_t number);
+
 /* Puts the box at the group with that linear number. */
 void place_group(struct box *box, uint64_t number);
 
-/* Gives up the running work-group, from within a service. */
+/* These give up the running work-group, from within a service. The last does so after many calls. */
 _Noreturn void abandon_group(struct checker *checker);
+_Noreturn void run_out_of_memory(struct checker *checker);
+void count_refusal(struct checker *checker);
 
-/* Returns false when out of memory. */
+/* trial.c. Returns false, with memory as it was, if the launch must be run on one thread after all. */
+bool trial_run(const struct checker *model, const struct box *box);
+
+/* Call before anything that a trial could not undo, or whose outcome would depend on the order of the groups. */
+static inline void leave_any_trial(struct checker *checker)
+{
+    if (checker->trial_has_failed) {
+        *checker->trial_has_failed = true;
+        abandon_group(checker);
+    }
+}
+
+/* objects.c. The first returns false when out of memory. */
 bool objects_open(struct checker *checker, const struct code_layout *layout);
+void objects_start_group(struct checker *checker);
 void objects_close(struct checker *checker);
 
 /* Sets the object that an access is meant for, and tells whether it stays inside. */
 bool objects_find(struct checker *checker, struct access *access, check_origin origin);
 
-enum fault { FAULT_BOUNDS, FAULT_READ_ONLY, FAULT_MISALIGNED, FAULT_UNWRITTEN, FAULT_RACE, FAULT_BARRIER };
+/* Of an access that stays inside its object. */
+bool object_is_alive(struct checker *checker, const struct access *access);
+bool host_allows(struct checker *checker, const struct access *access);
 
+bool objects_may_overlap(const struct memory_object *a, const struct memory_object *b);
+
+/* values.c. The first two take the unset bits of what is read, and those to be written; either may be NULL. */
+void values_read(struct checker *checker, const struct access *access, char *unset);
+void values_write(struct checker *checker, const struct access *access, const char *unset);
+void values_copy(struct checker *checker, const struct access *write, const struct access *read);
+void values_report_suspects(struct checker *checker);
+
+/* NULL if the object's are not followed. */
+static inline char *unset_bits(const struct access *access)
+{
+    const struct placement *place = object_place(access->object, access->item);
+    return place->unset ? place->unset + (access->address - place->begin) : NULL;
+}
+
+/* report.c. Each fault fails its launch, and is reported once for each source line, unless its kind is skipped. */
 void report_access(struct checker *checker, enum fault fault, const struct access *access);
+void report_overrun(struct checker *checker, const struct access *access, int64_t offset, uint64_t size);
+void report_pixel(struct checker *checker, const struct access *access, const char *position, const char *size);
+void report_misdeed(struct checker *checker, const struct misdeed *misdeed);
+void report_mapped(struct checker *checker, const struct access *access, bool is_mapped_for_writing);
 void report_race(struct checker *checker, const struct access *access, const struct check_site *other_site,
                  struct cell other);
 
 /* `item` reaches a barrier, while `other` reaches the one at `other_site` or, if that is NULL, none. */
 void report_barrier(struct checker *checker, uint32_t item, const struct check_site *site, uint32_t other,
                     const struct check_site *other_site);
+
+void describe_misdeed(struct report *report, const struct checker *checker, const struct misdeed *misdeed);
+void describe_object(struct report *report, const struct memory_object *object);
+
+static inline struct source_place site_place(const struct check_site *site)
+{
+    return (struct source_place){ (const char *)site + site->text, site->line, site->file_length };
+}

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { ATOMIC_WRITE = CHECK_ATOMIC | CHECK_WRITE };
-
 static bool kinds_conflict(unsigned a, unsigned b)
 {
     return (a | b) & CHECK_WRITE && !(a & b & CHECK_ATOMIC);
@@ -13,46 +11,18 @@ static bool kinds_conflict(unsigned a, unsigned b)
 
 static void lose_track(struct checker *checker)
 {
+    leave_any_trial(checker);
     checker->has_lost_track = true;
     shadow_forget(&checker->shadow);
-    log_line("a launch of kernel '%s' is too large to be checked for races and unwritten memory to its end",
-             checker->launch->kernel->name);
-}
-
-static void suspect(struct checker *checker, const struct access *access)
-{
-    for (unsigned i = 0; i < checker->suspect_count; i++)
-        if (checker->suspects[i].site == access->site)
-            return;
-    if (checker->suspect_count < MOST_SUSPECTS)
-        checker->suspects[checker->suspect_count++] = *access;
-    else
-        report_access(checker, FAULT_UNWRITTEN, access);
-}
-
-void races_report_suspects(struct checker *checker)
-{
-    for (unsigned i = 0; i < checker->suspect_count; i++)
-        if (checker->suspects[i].object)
-            report_access(checker, FAULT_UNWRITTEN, &checker->suspects[i]);
-    checker->suspect_count = 0;
+    log_line("a launch of kernel '%s' is too large to be checked for races to its end", checker->launch->kernel->name);
 }
 
 __attribute__((cold)) static void found_race(struct checker *checker, const struct access *access, struct cell other)
 {
     const struct check_site *sites = access->site - access->site->index;
     const struct check_site *other_site = other.site == UNKNOWN_SITE ? NULL : &sites[other.site];
-    for (unsigned i = 0; i < checker->suspect_count; i++)
-        if (checker->suspects[i].site == other_site || checker->suspects[i].site == access->site)
-            checker->suspects[i].object = NULL;
+    checker->has_raced[access->object->space == MEMORY_LOCAL] = true;
     report_race(checker, access, other_site, other);
-}
-
-static bool is_written(const struct checker *checker, const struct shadow_page *page, size_t index)
-{
-    const struct cell *plain = page->cells[CHECK_WRITE], *atomic = page->cells[ATOMIC_WRITE];
-    return (plain && plain[index].time >= checker->order.group_start) ||
-           (atomic && atomic[index].time >= checker->order.group_start);
 }
 
 /* Checks and records the part of an access that one cell covers. `value` is what it writes there, or NULL. */
@@ -78,44 +48,29 @@ static void visit_cell(struct checker *checker, const struct access *access, uns
         *own = cell_for(checker, access);
 }
 
-/* Returns the longest run of bytes that nothing had written. */
-static uint64_t visit_cells(struct checker *checker, const struct access *access, const char *value)
+static void visit_cells(struct checker *checker, const struct access *access, const char *value)
 {
     unsigned kind = access->site->access;
-    bool needs_written = kind != CHECK_WRITE && access->object->space == MEMORY_LOCAL;
-    uint64_t unwritten = 0, longest = 0;
     for (uintptr_t address = access->address, end = address + access->size; address < end;) {
         uintptr_t stop = MIN(end, address - address % SHADOW_PAGE + SHADOW_PAGE);
         const struct shadow_page *page = shadow_prepare(&checker->shadow, address, stop - address, kind);
         if (!page) {
             lose_track(checker);
-            return 0;
+            return;
         }
-        for (; address < stop; address += 1 << page->shift) {
-            if (needs_written) {
-                bool was_written = is_written(checker, page, address % SHADOW_PAGE >> page->shift);
-                unwritten = was_written ? 0 : unwritten + (1 << page->shift);
-                longest = MAX(longest, unwritten);
-            }
+        for (; address < stop; address += 1 << page->shift)
             visit_cell(checker, access, kind, page, address, value ? value + (address - access->address) : NULL);
-        }
     }
-    return longest;
 }
 
-bool races_track(struct checker *checker, const struct access *access, const char *value)
+void races_track(struct checker *checker, const struct access *access, const char *value)
 {
     const struct check_site *site = access->site;
     if (checker->order.is_exhausted && !checker->has_lost_track)
         lose_track(checker);
     if (checker->has_lost_track)
-        return true;
-
-    uint64_t unwritten = visit_cells(checker, access, value);
+        return;
+    visit_cells(checker, access, value);
     if (site->access & CHECK_ATOMIC)
         order_atomic(&checker->order, access->item, site, access->address, access->object->space == MEMORY_LOCAL);
-    if (!unwritten || !site->grain || unwritten < MIN(site->grain, access->size))
-        return true;
-    suspect(checker, access);
-    return false;
 }

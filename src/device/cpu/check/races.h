@@ -2,10 +2,8 @@
 #pragma once
 #include "device/cpu/check/checker.h"
 
-/* Records an access to a tracked object. A plain write gives its `value`, before making it. Returns false if the
- * access reads what nothing wrote. */
-bool races_track(struct checker *checker, const struct access *access, const char *value);
-void races_report_suspects(struct checker *checker);
+/* Records an access to a tracked object. A plain write gives its `value`, before making it. */
+void races_track(struct checker *checker, const struct access *access, const char *value);
 
 static inline struct cell cell_for(const struct checker *checker, const struct access *access)
 {
@@ -28,8 +26,7 @@ __attribute__((always_inline)) static inline bool races_track_quickly(struct che
     struct cell write = page->cells[CHECK_WRITE] ? page->cells[CHECK_WRITE][index] : (struct cell){ 0 };
     struct cell read = page->cells[CHECK_READ] ? page->cells[CHECK_READ][index] : (struct cell){ 0 };
     bool follows_read = order_plainly_precedes(order, read, access->item, is_local);
-    if (!order_plainly_precedes(order, write, access->item, is_local) ||
-        (kind == CHECK_READ ? is_local && write.time < order->group_start : !follows_read))
+    if (!order_plainly_precedes(order, write, access->item, is_local) || (kind == CHECK_WRITE && !follows_read))
         return false;
     if (follows_read)
         page->cells[kind][index] = cell_for(checker, access);

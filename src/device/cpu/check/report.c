@@ -1,91 +1,60 @@
-/* Each fault fails its launch. Its report goes to stderr and the context's callback, once for each source line. */
-#include "core/context.h"
 #include "core/event.h"
 #include "core/kernel.h"
 #include "core/program.h"
-#include "device/cpu/check/checker.h"
+#include "device/cpu/check/footprint.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-struct report {
-    const struct checker *checker;
-    char text[6144];
-};
-
-static _Atomic pid_t faulty_process;
-
-/* As a destructor, this comes after the application's own exit handlers. */
-__attribute__((destructor)) static void exit_as_asked(void)
-{
-    const char *setting = faulty_process == getpid() ? getenv("CHARCL_CHECK_EXITCODE") : NULL;
-    long status = setting ? strtol(setting, NULL, 10) : 0;
-    if (status) {
-        (void)fflush(NULL);
-        _exit(status > 0 && status <= UINT8_MAX ? status : EXIT_FAILURE);
-    }
-}
 
 /* Fails the launch, and tells whether the fault is new. */
 static bool note_fault(struct checker *checker, enum fault fault, uint64_t places, uint64_t detail)
 {
+    if (is_skipped(checker, fault))
+        return false;
+    leave_any_trial(checker);
     uint64_t key = places + (detail << 8 | fault) * 0x9e3779b97f4a7c15;
     uint64_t *recent = &checker->recent_faults[key % RECENT_FAULTS];
     checker->launch->status = CL_OUT_OF_RESOURCES;
     if (*recent == key)
         return false;
     *recent = key;
-    faulty_process = getpid();
     return program_note_fault(checker->launch->command->kernel->program, key);
 }
 
 /* A variable of a function has a number for each call. */
-static uint64_t identify(const struct memory_object *object)
+static bool note_access(struct checker *checker, enum fault fault, const struct access *access)
 {
-    uint64_t hash = object->role + object->argument * 4;
-    for (const char *c = object->name; c && *c; c++)
-        hash = hash * 31 + *c;
-    return hash;
+    const struct memory_object *object = access->object;
+    uint64_t identity = hash_text(object->role + object->argument * 8, object->name);
+    return note_fault(checker, fault, access->site->place, identity << 1 | (access->site->access & CHECK_WRITE));
 }
 
-__attribute__((format(printf, 2, 3))) static void add(struct report *report, const char *format, ...)
+static void add_id(struct report *report, const struct box *group, const char *label, const uint64_t id[3])
 {
-    size_t length = strlen(report->text);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(report->text + length, sizeof report->text - length, format, arguments);
-    va_end(arguments);
+    unsigned dims = group->range.dims;
+    report_add(report, "%s", label);
+    for (unsigned d = 0; d < dims && d < 3; d++)
+        report_add(report, "%s%" PRIu64, d ? ", " : dims > 1 ? "(" : "", id[d]);
+    report_add(report, "%s", dims > 1 ? ")" : "");
 }
 
-static void add_id(struct report *report, const char *label, const uint64_t id[3])
+static void add_item(struct report *report, const struct checker *checker, uint64_t group_number, uint32_t item)
 {
-    unsigned dims = report->checker->box->range.dims;
-    add(report, "%s", label);
-    for (unsigned d = 0; d < dims; d++)
-        add(report, "%s%" PRIu64, d ? ", " : dims > 1 ? "(" : "", id[d]);
-    add(report, "%s", dims > 1 ? ")" : "");
-}
-
-static void add_item(struct report *report, const struct box *group, uint32_t item)
-{
+    struct box group = checker->box;
+    place_group(&group, group_number);
     uint64_t local[3], global[3];
-    for (int d = 0; d < 3; item /= group->size[d++]) {
-        local[d] = item % group->size[d];
-        global[d] = group->origin[d] + local[d];
+    for (int d = 0; d < 3; item /= group.size[d++]) {
+        local[d] = item % group.size[d];
+        global[d] = group.origin[d] + local[d];
     }
-    add_id(report, "\n  work-item ", global);
-    add_id(report, " (local id ", local);
-    add_id(report, " in group ", group->group_id);
-    add(report, ")");
+    add_id(report, &group, "\n  work-item ", global);
+    add_id(report, &group, " (local id ", local);
+    add_id(report, &group, " in group ", group.group_id);
+    report_add(report, ")");
 }
 
 static void add_site(struct report *report, const struct check_site *site)
 {
-    add(report, "\n    %s", (const char *)site + site->text);
+    report_add_place(report, site_place(site));
 }
 
 static const char *space_name(const struct memory_object *object)
@@ -106,68 +75,202 @@ static const char *verb(const struct check_site *site)
     return "reads";
 }
 
-static void add_object(struct report *report, const struct memory_object *object)
+static const char *noun(const struct check_site *site)
 {
-    if (object->role == ROLE_ARGUMENT)
-        add(report, "%s argument %u", space_name(object), object->argument);
-    else if (object->role == ROLE_VARIABLE)
-        add(report, "%s%s variable", *object->name ? "" : "a ", space_name(object));
-    else
-        add(report, "the shared allocation at %#" PRIxPTR, object->begin);
-    if (object->name && *object->name)
-        add(report, " '%.200s'", object->name);
+    return site->access & CHECK_WRITE ? "write" : "read";
 }
 
-static void add_access(struct report *report, const struct access *access)
+static bool is_in_block(const struct memory_object *object, enum block_kind kind)
+{
+    return object->footprint && object->footprint->block->kind == kind;
+}
+
+void describe_object(struct report *report, const struct memory_object *object)
+{
+    if (object->role == ROLE_ARGUMENT || object->role == ROLE_IMAGE)
+        report_add(report, "%s argument %u", object->image ? "image" : space_name(object), object->argument);
+    else if (object->role == ROLE_VARIABLE)
+        report_add(report, "%s%s variable", *object->name ? "" : "a ", space_name(object));
+    else
+        report_add(report, "the %s at %#" PRIxPTR, is_in_block(object, BLOCK_BUFFER) ? "buffer" : "shared allocation",
+                   object->place.begin);
+    if (object->name && *object->name)
+        report_add(report, " '%.200s'", object->name);
+}
+
+static void add_address(struct report *report, const struct access *access)
 {
     const struct memory_object *object = access->object;
     uintptr_t begin = object_begin(object, access->item);
-    add_item(report, report->checker->box, access->item);
-    add(report, " %s %" PRIu64 " byte%s at ", verb(access->site), access->size, access->size == 1 ? "" : "s");
-    if (object->role == ROLE_NONE) {
-        add(report, "address 0x%" PRIxPTR ", which is in no argument, variable or allocation", access->address);
+    if (is_in_block(object, BLOCK_ARENA)) {
+        report_add(report, "an address in the private or local memory of another launch or work-item");
+    } else if (object->role == ROLE_NONE) {
+        report_add(report, "address 0x%" PRIxPTR ", which is in no argument, variable or allocation", access->address);
     } else if (object->is_unbounded) {
-        add(report, "address 0x%" PRIxPTR ", through ", access->address);
-        add_object(report, object);
+        report_add(report, "address 0x%" PRIxPTR ", through ", access->address);
+        describe_object(report, object);
     } else {
-        add(report, "offset %" PRIdPTR " of ", (intptr_t)(access->address - begin));
-        add_object(report, object);
+        report_add(report, "offset %" PRIdPTR " of ", (intptr_t)(access->address - begin));
+        describe_object(report, object);
         if (begin)
-            add(report, ", whose size is %" PRIu64, object->size);
+            report_add(report, ", whose size is %" PRIu64, object->size);
         else
-            add(report, ", which is a null pointer");
+            report_add(report, ", which is a null pointer");
     }
+}
+
+static void add_deed(struct report *report, const char *deed, const struct access *access)
+{
+    report_add(report, " %s %" PRIu64 " byte%s at ", deed, access->size, access->size == 1 ? "" : "s");
+    add_address(report, access);
     add_site(report, access->site);
 }
 
-static void end_title(struct report *report)
+static void add_access(struct report *report, const struct checker *checker, const struct access *access)
 {
-    add(report, " in kernel '%.200s'", report->checker->launch->kernel->name);
+    add_item(report, checker, checker->group, access->item);
+    add_deed(report, verb(access->site), access);
 }
 
-static void send(const struct report *report)
+static void end_title(struct report *report, const struct checker *checker)
 {
-    context_report(report->checker->launch->event->context, report->text);
+    report_add(report, " in kernel '%.200s'", checker->launch->kernel->name);
+}
+
+static void send(const struct report *report, const struct checker *checker)
+{
+    report_send(report, checker->launch->event->context);
+}
+
+static const char *what_has_ended(const struct memory_object *object)
+{
+    if (is_in_block(object, BLOCK_HOSTS))
+        return "host memory that is no longer mapped";
+    if (is_in_block(object, BLOCK_BUFFER))
+        return "a released buffer";
+    return object->footprint && !is_in_block(object, BLOCK_ARENA) ? "freed shared memory" : "a variable that has ended";
 }
 
 void report_access(struct checker *checker, enum fault fault, const struct access *access)
 {
-    bool writes = access->site->access & CHECK_WRITE;
-    if (!note_fault(checker, fault, access->site->place, identify(access->object) << 1 | writes))
+    if (!note_access(checker, fault, access))
         return;
-    struct report report = { checker };
-    const char *noun = writes ? "write" : "read";
+    struct report report = { fault };
     if (fault == FAULT_BOUNDS)
-        add(&report, "%s out of bounds", noun);
+        report_add(&report, "%s out of bounds", noun(access->site));
+    else if (fault == FAULT_LIFETIME)
+        report_add(&report, "%s of %s", noun(access->site), what_has_ended(access->object));
     else if (fault == FAULT_READ_ONLY)
-        add(&report, "write to read-only memory");
-    else if (fault == FAULT_MISALIGNED)
-        add(&report, "misaligned %s, which needs a multiple of %u bytes,", noun, access->site->alignment);
+        report_add(&report, "write to read-only memory");
+    else if (fault == FAULT_WRITE_ONLY)
+        report_add(&report, "read of write-only memory");
     else
-        add(&report, "read of uninitialized local memory, which nothing wrote,");
-    end_title(&report);
-    add_access(&report, access);
-    send(&report);
+        report_add(&report, "misaligned %s, which needs a multiple of %u bytes,", noun(access->site),
+                   access->site->alignment);
+    end_title(&report, checker);
+    add_access(&report, checker, access);
+    send(&report, checker);
+}
+
+void report_overrun(struct checker *checker, const struct access *access, int64_t offset, uint64_t size)
+{
+    if (!note_access(checker, FAULT_SUBSCRIPT, access))
+        return;
+    struct report report = { FAULT_SUBSCRIPT };
+    report_add(&report, "%s outside a member or a row", noun(access->site));
+    end_title(&report, checker);
+    add_item(&report, checker, checker->group, access->item);
+    report_add(&report, " %s at offset %" PRId64 " of an array of %" PRIu64 " bytes, and so at ", verb(access->site),
+               offset, size);
+    add_address(&report, access);
+    add_site(&report, access->site);
+    send(&report, checker);
+}
+
+void report_pixel(struct checker *checker, const struct access *access, const char *position, const char *size)
+{
+    if (!note_access(checker, FAULT_IMAGE, access))
+        return;
+    struct report report = { FAULT_IMAGE };
+    report_add(&report, "%s outside an image", noun(access->site));
+    end_title(&report, checker);
+    add_item(&report, checker, checker->group, access->item);
+    report_add(&report, " %s at (%s) in ", verb(access->site), position);
+    describe_object(&report, access->object);
+    report_add(&report, ", whose size is %s", size);
+    add_site(&report, access->site);
+    send(&report, checker);
+}
+
+void report_mapped(struct checker *checker, const struct access *access, bool is_mapped_for_writing)
+{
+    if (!note_access(checker, FAULT_MAPPED, access))
+        return;
+    struct report report = { FAULT_MAPPED };
+    report_add(&report, "%s of memory that is mapped for %s", noun(access->site),
+               is_mapped_for_writing ? "writing" : "reading");
+    end_title(&report, checker);
+    report_add(&report, "\n  before the host has unmapped it, %s %s at ", checker->launch->event->entry_point,
+               verb(access->site));
+    add_address(&report, access);
+    report_add(&report, ", as in");
+    add_site(&report, access->site);
+    send(&report, checker);
+}
+
+struct misuse_words {
+    enum fault fault;
+    const char *title, *deed;
+};
+
+static struct misuse_words words_for(enum misuse misuse)
+{
+    switch (misuse) {
+    case MISUSE_DIVISION: return (struct misuse_words){ FAULT_DIVISION, "integer division by zero", "divides" };
+    case MISUSE_ENDED:    return (struct misuse_words){ FAULT_LIFETIME, "use of a variable that has ended", "reaches it" };
+    case MISUSE_BRANCH:
+        return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value decides a branch", "branches" };
+    case MISUSE_ADDRESS:
+        return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value decides an address", "uses it" };
+    case MISUSE_PRINT:
+        return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value is printed", "prints it" };
+    case MISUSE_UPDATE:
+        return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value is updated", "updates it" };
+    default: return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value becomes a result", "writes it" };
+    }
+}
+
+void describe_misdeed(struct report *report, const struct checker *checker, const struct misdeed *misdeed)
+{
+    const struct check_site *site = misdeed->site;
+    const char *subject = (const char *)site + site->subject;
+    struct misuse_words words = words_for(site->misuse);
+    report->fault = words.fault;
+    report_add(report, "%s", words.title);
+    end_title(report, checker);
+    add_item(report, checker, misdeed->group, misdeed->item);
+    if (misdeed->store.site) {
+        add_deed(report, verb(site), &misdeed->store);
+    } else {
+        report_add(report, " %s here", words.deed);
+        add_site(report, site);
+    }
+    if (*subject)
+        report_add(report, "\n  %s private variable '%.200s'",
+                   site->misuse == MISUSE_ENDED ? "the pointer is to" : "the value depends on", subject);
+    if (words.fault == FAULT_UNINITIALIZED && misdeed->read.site) {
+        report_add(report, "\n  its latest read of uninitialized %s memory", space_name(misdeed->read.object));
+        add_deed(report, "was of", &misdeed->read);
+    }
+}
+
+void report_misdeed(struct checker *checker, const struct misdeed *misdeed)
+{
+    if (!note_fault(checker, words_for(misdeed->site->misuse).fault, misdeed->site->place, 0))
+        return;
+    struct report report = { 0 };
+    describe_misdeed(&report, checker, misdeed);
+    send(&report, checker);
 }
 
 void report_race(struct checker *checker, const struct access *access, const struct check_site *other_site,
@@ -176,21 +279,18 @@ void report_race(struct checker *checker, const struct access *access, const str
     uint64_t places = access->site->place + (other_site ? other_site->place : 0);
     if (!note_fault(checker, FAULT_RACE, places, access->object->space))
         return;
-    struct report report = { checker };
-    add(&report, "data race in %s memory", space_name(access->object));
-    end_title(&report);
-    add_access(&report, access);
-
-    struct box group = *checker->box;
-    place_group(&group, order_group_at(&checker->order, other.time));
-    add_item(&report, &group, other.item);
-    add(&report, " %s there too, and %s", other_site ? verb(other_site) : "reads or writes",
-        other.time < checker->order.group_start ? "nothing orders the two groups"
-        : access->object->space == MEMORY_LOCAL ? "no barrier with CLK_LOCAL_MEM_FENCE lies between"
-                                                : "no barrier with CLK_GLOBAL_MEM_FENCE lies between");
+    struct report report = { FAULT_RACE };
+    report_add(&report, "data race in %s memory", space_name(access->object));
+    end_title(&report, checker);
+    add_access(&report, checker, access);
+    add_item(&report, checker, order_group_at(&checker->order, other.time), other.item);
+    report_add(&report, " %s there too, and %s", other_site ? verb(other_site) : "reads or writes",
+               other.time < checker->order.group_start ? "nothing orders the two groups"
+               : access->object->space == MEMORY_LOCAL ? "no barrier with CLK_LOCAL_MEM_FENCE lies between"
+                                                       : "no barrier with CLK_GLOBAL_MEM_FENCE lies between");
     if (other_site)
         add_site(&report, other_site);
-    send(&report);
+    send(&report, checker);
 }
 
 void report_barrier(struct checker *checker, uint32_t item, const struct check_site *site, uint32_t other,
@@ -198,15 +298,15 @@ void report_barrier(struct checker *checker, uint32_t item, const struct check_s
 {
     if (!note_fault(checker, FAULT_BARRIER, site->place + (other_site ? other_site->place : 0), 0))
         return;
-    struct report report = { checker };
-    add(&report, "divergent barrier, which not all work-items reach,");
-    end_title(&report);
-    add_item(&report, checker->box, item);
-    add(&report, " waits at this barrier");
+    struct report report = { FAULT_BARRIER };
+    report_add(&report, "divergent barrier, which not all work-items reach,");
+    end_title(&report, checker);
+    add_item(&report, checker, checker->group, item);
+    report_add(&report, " waits at this barrier");
     add_site(&report, site);
-    add_item(&report, checker->box, other);
-    add(&report, "%s", other_site ? " waits at another" : " does not reach it");
+    add_item(&report, checker, checker->group, other);
+    report_add(&report, "%s", other_site ? " waits at another" : " does not reach it");
     if (other_site)
         add_site(&report, other_site);
-    send(&report);
+    send(&report, checker);
 }
