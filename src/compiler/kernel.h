@@ -19,6 +19,7 @@ struct kernel_arg {
     enum arg_access access;
     bool is_const, is_restrict, is_volatile;
     bool is_integer;       /* a scalar integer value, on which code may be specialized */
+    bool is_mode;          /* such a value that only picks among variations: see frontend/modes.h */
     uint32_t offset, size; /* in the argument block */
 };
 

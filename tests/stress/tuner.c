@@ -192,6 +192,22 @@ PROCESS_TEST(first_code_is_for_the_image_format_at_hand)
     EXPECT_CONTAINS(recipe, "arg1=");
 }
 
+PROCESS_TEST(first_code_assumes_a_mode_until_it_changes)
+{
+    open_with_trace(t);
+    cl_kernel kernel =
+        build(t, "int pick(int mode) { switch (mode) { case 0: return 5; case 1: return 7; } return 9; }"
+                 "kernel void k(global int *out, int mode, int n) { *out = n == 1 || n == 2 ? 0 : n * pick(mode); }");
+    const char *recipe = "";
+    FOR(mode, 3) {
+        cl_int out[1];
+        run(t, kernel, RANGE(1), OUT(out), VALUE(cl_int, mode), VALUE(cl_int, 10));
+        EXPECT_EQ(out[0], 50 + 20 * mode);
+        EXPECT_EQ(find_events(t, "GenerateCode", "plain", &recipe), mode ? 2 : 1);
+        EXPECT_THAT(!strstr(recipe, "arg2") && !strstr(recipe, "arg1") == (mode > 0), "%s", recipe);
+    }
+}
+
 PROCESS_TEST(kernels_are_compiled_while_they_wait_and_not_within_their_profile)
 {
     open_with_trace(t);

@@ -1,6 +1,5 @@
 #include "compiler/driver/race.h"
 #include "compiler/driver/host.h"
-#include "compiler/recipe/assume.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +45,7 @@ static struct variant *candidate(const struct race *race, uint32_t bit)
     struct recipe recipe = race->standings.recipe;
     if (bit == PLAIN) {
         struct variant *plain = variants_find_plain(variants, &recipe);
-        return plain ? plain : variants_get_plain(variants, &recipe, false);
+        return plain ? plain : variants_get_plain(variants, &recipe, ALL_VALUES, false);
     }
     recipe.choices = race->standings.outcome.proposals.rivals[__builtin_ctz(bit)];
     return variants_get(variants, &recipe);

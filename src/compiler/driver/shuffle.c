@@ -15,9 +15,9 @@ static void make_every_kind(struct variants *variants, const struct recipe *laun
                             unsigned *dice)
 {
     if (!variants_find_plain(variants, launch)) {
-        const struct variant *first = variant_make_plain(variants_get_plain(variants, launch, true));
+        const struct variant *first = variant_make_plain(variants_get_plain(variants, launch, ALL_VALUES, true));
         if (first && first->code.layout.is_draft)
-            variant_make_plain(variants_get_plain(variants, launch, false));
+            variant_make_plain(variants_get_plain(variants, launch, NO_VALUES, false));
     }
     if (tuned && tuned->proposals.rival_count && !settings_get()->choices.lanes &&
         !has_rival(variants, launch, tuned)) {

@@ -7,7 +7,6 @@
 #include "compiler/driver/host.h"
 #include "compiler/driver/settings.h"
 #include "compiler/driver/shuffle.h"
-#include "compiler/recipe/assume.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -130,11 +129,17 @@ static bool watch(struct tuner *tuner, const struct recipe *launch)
 }
 
 /* Formats are few, and matter much, so they are assumed even if they change. */
+static struct value_set values_to_assume(struct tuner *tuner, const struct recipe *launch)
+{
+    watch(tuner, launch);
+    return (struct value_set){ tuner->steady_args | format_args(tuner->variants.kernel), tuner->steady_range };
+}
+
 static struct variant *get_model(struct tuner *tuner, const struct recipe *launch)
 {
-    struct value_set steady = { tuner->steady_args | format_args(tuner->variants.kernel), tuner->steady_range };
     struct recipe recipe;
-    recipe_for_tuned(&recipe, launch, tuner->model_count++ < MOST_SPECIALIZED ? steady : NO_VALUES);
+    recipe_for_tuned(&recipe, launch,
+                     tuner->model_count++ < MOST_SPECIALIZED ? values_to_assume(tuner, launch) : NO_VALUES);
     settings_apply(&recipe);
     return variants_get(&tuner->variants, &recipe);
 }
@@ -200,7 +205,6 @@ static struct variant *make_tuned(struct tuner *tuner, const struct recipe *laun
     const struct race *race = find_race(tuner, launch);
     if (race)
         return race->champion;
-    watch(tuner, launch);
     struct variant *model = variant_make(get_model(tuner, launch));
     if (model)
         start_race(tuner, model, false);
@@ -210,7 +214,10 @@ static struct variant *make_tuned(struct tuner *tuner, const struct recipe *laun
 static struct variant *get_plain(struct tuner *tuner, const struct recipe *launch)
 {
     struct variant *plain = variants_find_plain(&tuner->variants, launch);
-    return plain ? plain : variants_get_plain(&tuner->variants, launch, settings_get()->policy == WHEN_HOT);
+    if (plain)
+        return plain;
+    bool adapts = settings_get()->policy == WHEN_HOT;
+    return variants_get_plain(&tuner->variants, launch, adapts ? values_to_assume(tuner, launch) : NO_VALUES, adapts);
 }
 
 /* A large launch is likely to want tuned code, and while it waits for plain code to be compiled, cores are idle. */
@@ -232,7 +239,6 @@ static struct selection make_and_select(struct tuner *tuner, const struct recipe
     struct race *race = find_race(tuner, launch);
     if (!race || !variant_make(race->champion)) {
         struct variant *plain = get_plain(tuner, launch);
-        watch(tuner, launch);
         if (should_tune_at_once(tuner, plain, launch))
             start_tuning(tuner, launch);
         plain = variant_make_plain(plain);
@@ -286,7 +292,8 @@ static void advance_race(struct tuner *tuner, struct race *race, const struct la
         errand_post(&tuner->errand, false);
 }
 
-/* Tuning must be paid for in advance, but for an allowance, which kernels that run by turns share. */
+/* Tuning must be paid for in advance, but for an allowance, which kernels that run by turns share.
+ * A first launch gets none, since there may be no second. */
 static uint64_t time_before_tuning(struct tuner *tuner, const struct lap *lap)
 {
     const struct variant *plain = (const struct variant *)lap->selection->code;
@@ -294,7 +301,10 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct lap *lap)
         tuner->used_by_all_before = lap->used_by_all;
     double share = MIN(tuner->used / MAX((double)lap->used_by_all - tuner->used_by_all_before, 1), 1);
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
-    return HOT_TIME + USED_FOR_EACH_SPENT * MAX(cost - ALLOWANCE * share, 0);
+    double allowance = tuner->has_ended_a_launch ? ALLOWANCE * share : 0;
+    if (!lap->items_left && !allowance)
+        tuner->has_ended_a_launch = true;
+    return HOT_TIME + USED_FOR_EACH_SPENT * MAX(cost - allowance, 0);
 }
 
 static void time_plain_code(struct tuner *tuner, const struct launch_facts *facts, const struct lap *lap)

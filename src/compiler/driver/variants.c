@@ -1,6 +1,5 @@
 #include "compiler/driver/variants.h"
 #include "compiler/driver/settings.h"
-#include "compiler/recipe/assume.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,15 +49,15 @@ struct variant *variants_get(struct variants *variants, const struct recipe *rec
     return variants->first = variant;
 }
 
-struct variant *variants_get_plain(struct variants *variants, const struct recipe *launch, bool may_be_draft)
+struct variant *variants_get_plain(struct variants *variants, const struct recipe *launch, struct value_set values,
+                                   bool may_be_draft)
 {
     for (struct variant *variant = variants->first; variant; variant = variant->next)
         if (!variant->recipe.tuned && variant->state == UNMADE && variant->recipe.is_small <= may_be_draft &&
             recipe_fits(&variant->recipe, NULL, launch))
             return variant;
     struct recipe recipe;
-    recipe_for_plain(&recipe, launch, variants->kernel,
-                     variants->plain_count < MOST_SPECIALIZED ? ALL_VALUES : NO_VALUES);
+    recipe_for_plain(&recipe, launch, variants->kernel, variants->plain_count < MOST_SPECIALIZED ? values : NO_VALUES);
     settings_apply(&recipe);
     recipe.is_small = may_be_draft && launch->is_small && !recipe.choices.lanes;
     return variants_get(variants, &recipe);

@@ -2,6 +2,7 @@
 #pragma once
 #include "compiler/driver/errands.h"
 #include "compiler/driver/loader.h"
+#include "compiler/recipe/assume.h"
 
 enum { MOST_SPECIALIZED = 6 }; /* later variants of a kind assume no values, so that there are only so many */
 
@@ -40,8 +41,9 @@ struct variant *variants_find_plain(const struct variants *variants, const struc
 /* The variant for that recipe, which is added if it is new. */
 struct variant *variants_get(struct variants *variants, const struct recipe *recipe);
 
-/* The variant that is to be the launch's first code. It may be unmade. */
-struct variant *variants_get_plain(struct variants *variants, const struct recipe *launch, bool may_be_draft);
+/* The variant that is to be the launch's first code, and may assume those values. It may be unmade. */
+struct variant *variants_get_plain(struct variants *variants, const struct recipe *launch, struct value_set values,
+                                   bool may_be_draft);
 
 /* Waits until it is made. Takes NULL too. */
 struct variant *variant_make(struct variant *variant);

@@ -1,4 +1,5 @@
 #include "compiler/frontend/describe.h"
+#include "compiler/frontend/modes.h"
 #include "compiler/frontend/usage.h"
 #include "compiler/language.h"
 
@@ -110,6 +111,7 @@ static struct kernel_arg describe_arg(struct job *job, const struct ir *ir, Valu
         arg.kind = pointer_kind(type, text_at(job, metadata->base_types, index), qualifiers, arg.access);
     else
         arg.is_integer = ir_is_kind(type, LLVMIntegerTypeKind) && ir_bits(type) <= 64;
+    arg.is_mode = arg.is_integer && is_mode(LLVMGetParam(kernel, index));
 
     uint64_t alignment = MAX(LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type),
                              aligned ? LLVMGetEnumAttributeValue(aligned) : 1);

@@ -151,7 +151,10 @@ void recipe_for_tuned(struct recipe *recipe, const struct recipe *launch, struct
 void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const struct kernel_description *kernel,
                       struct value_set values)
 {
-    assume_values(recipe, launch, (struct value_set){ values.args & format_args(kernel) });
+    uint32_t shortening = format_args(kernel);
+    FOR_BITS(i, launch->known_args)
+        shortening |= (uint32_t)kernel->args[i].is_mode << i;
+    assume_values(recipe, launch, (struct value_set){ values.args & shortening });
 }
 
 struct value_set recipe_shared_values(const struct recipe *recipe, const struct recipe *launch)
