@@ -294,9 +294,8 @@ static void advance_race(struct tuner *tuner, struct race *race, const struct la
 
 /* Tuning must be paid for in advance, but for an allowance, which kernels that run by turns share.
  * A first launch gets none, since there may be no second. */
-static uint64_t time_before_tuning(struct tuner *tuner, const struct lap *lap)
+static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *plain, const struct lap *lap)
 {
-    const struct variant *plain = (const struct variant *)lap->selection->code;
     if (tuner->used <= lap->processor_time)
         tuner->used_by_all_before = lap->used_by_all;
     double share = MIN(tuner->used / MAX((double)lap->used_by_all - tuner->used_by_all_before, 1), 1);
@@ -309,8 +308,11 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct lap *lap)
 
 static void time_plain_code(struct tuner *tuner, const struct launch_facts *facts, const struct lap *lap)
 {
-    double ahead = lap->processor_time < TELLING_LAP ? 0 : (double)lap->processor_time / lap->items * lap->items_left;
-    uint64_t used = tuner->used += lap->processor_time, due = tuner->due = time_before_tuning(tuner, lap);
+    /* One lap may have been held up, so go by the best of several. */
+    const struct variant *plain = (const struct variant *)lap->selection->code;
+    bool can_foresee = tuner->used && lap->processor_time >= TELLING_LAP;
+    double ahead = can_foresee ? (double)plain->item_time * facts->compute_units * lap->items_left : 0;
+    uint64_t used = tuner->used += lap->processor_time, due = tuner->due = time_before_tuning(tuner, plain, lap);
     if (used + ahead < due)
         return;
     struct recipe launch;
