@@ -122,3 +122,38 @@ PROCESS_TEST(perf_map_names_kernels)
     EXPECT(strtoull(map, &end, 16) > 0 && strtoull(end, &end, 16) > 0);
     EXPECT_TEXT(end, " kernel.k\n");
 }
+
+static const char *final_ir(struct fixture *t, const char *source, const char *recipe)
+{
+    const char *output, *path = scratch_path(t, "k.cl");
+    write_file(path, source, strlen(source));
+    EXPECT_EQ(CC(t, &output, "--ir", text(t, "--recipe=%s", recipe), path), 0);
+    return output;
+}
+
+TEST(shared_function_is_vector_code_of_its_own)
+{
+    const char *function = repeated(t, "uint f(uint x) {", "x = x * 3 ^ x >> 5;", 40, "return x; }");
+    const char *kernel = "kernel void k(global uint *p) { uint x = p[get_global_id(0)];";
+    const char *twice = repeated(t, kernel, "x = f(x);", 2, "p[get_global_id(0)] = x; }");
+    const char *often = repeated(t, kernel, "x = f(x);", 20, "p[get_global_id(0)] = x; }");
+    const char *version = "[1 x <8 x i32>] @\"one_vector.routine.f(";
+    EXPECT(!strstr(final_ir(t, text(t, "%s%s", function, twice), "plain lanes=8"), "routine"));
+    EXPECT_CONTAINS(final_ir(t, text(t, "%s%s", function, often), "plain lanes=8"), version);
+    EXPECT_CONTAINS(final_ir(t, text(t, "__attribute__((noinline)) %s%s", function, twice), "plain lanes=8"), version);
+}
+
+TEST(long_function_is_compiled_in_pieces)
+{
+    const char *source = repeated(t, "kernel void k(global uint *p) { uint x = p[get_global_id(0)];",
+                                  "x = x * 3 ^ x >> 5;", 2500, "p[get_global_id(0)] = x; }");
+    EXPECT_CONTAINS(final_ir(t, source, "plain lanes=8"), ".piece");
+}
+
+TEST(struct_argument_that_is_only_read_is_not_copied)
+{
+    const char *source = "typedef struct { int v[200]; } table; int get(table t, int i) { return t.v[i]; }"
+                         "kernel void k(global int *p, table t) { p[get_global_id(0)] = get(t, p[get_global_id(0)]); }";
+    const char *output = final_ir(t, source, "plain lanes=1"), *store = strstr(output, "store ");
+    EXPECT(!strstr(output, "memcpy") && store && !strstr(store + 1, "store "));
+}

@@ -29,6 +29,27 @@ TEST(what_opencl_c_lacks_is_refused)
         expect_refusal(t, cases[i][0], cases[i][1]);
 }
 
+TEST(what_it_lacks_is_judged_once_dead_code_and_tail_calls_are_gone)
+{
+    static const char *const functions[] = {
+        "int gcd(int a, int b) { return b ? gcd(b, a % b) : a; } int f(int x) { return gcd(6 * x, 4 * x); }",
+        "int f(int x) { return x ? 2 + f(x - 1) : 0; }",
+        "int g(int, int); int h(int x, int s) { return x ? g(x - 1, s + 2) : s; }"
+        "int g(int x, int s) { return x ? h(x - 1, s + 2) : s; } int f(int x) { return g(x, 0); }",
+        "int f(int x) { __asm__ volatile(\"\" ::: \"memory\"); __asm__(\" \" : \"+r\"(x)); return 2 * x; }",
+        "int g(int x, bool ptx) { if (ptx) __asm__(\"shl.b32 %0, %0, 1;\" : \"+r\"(x)); return ptx ? x : 2 * x; }"
+        "int f(int x) { return g(x, false); }",
+        "int absent(int); bool has(void) { return false; } int f(int x) { return has() ? absent(x) : 2 * x; }",
+        "int f(int x) { float y = x; return -(y * 2.1L - 0.1L * x) / -1.0L + 0.5L - (y < 0.1L); }",
+        "int f(int x) { int zero = 0; if (zero) __asm__(\"nop\"); return 21 / zero == x ? 2 * x : 0; }",
+    };
+    FOR(i, COUNT(functions)) {
+        trying("%s", functions[i]);
+        EXPECT_EQ(build_result(t, text(t, "%s" STORES("f(get_global_id(0) + 21)"), functions[i]), "-w"), 42);
+    }
+    expect_refusal(t, "int f(int x) { return x < 2 ? x : f(x - 1) + f(x - 2); }" STORES("f(*out)"), "recursion");
+}
+
 TEST(clangs_pragmas_for_crashing_do_nothing)
 {
     const char *source = "#pragma clang __debug crash\n#pragma clang __debug overflow_stack\n"
@@ -110,6 +131,8 @@ TEST(exponential_growth_is_refused)
         macros = text(t, "%s#define M%d M%d M%d\n", macros, i, i - 1, i - 1);
     }
     expect_refusal(t, text(t, "%s" STORES("f80(0)"), calls), "once its calls are inlined");
+    expect_refusal(t, text(t, "#define return barrier(0); return\n%s" STORES("f18(0)"), calls), "limit is 1048576");
+    EXPECT_EQ(build_result(t, text(t, "%s" STORES("f22(0)"), calls), ""), 1 << 22);
     expect_refusal(t, text(t, "%s#if M80\n#endif", macros), "one use of a macro");
     const char *long_token = repeated(t, "#undef M0\n#define DROP(x)\n#define M0 DROP(", "a", 3200, ");\n");
     expect_refusal(t, text(t, "%s%sM80", macros, long_token), "16,777,216 tokens");

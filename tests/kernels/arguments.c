@@ -127,3 +127,31 @@ TEST(output_larger_than_the_cache_is_complete_at_any_alignment)
         EXPECT_EACH(out, LENGTH, i - offsets[o] < LENGTH - 101 ? 3 * i + 1 : 0);
     }
 }
+
+TEST(struct_argument_is_each_work_items_own_copy)
+{
+    static const char *const uses[] = {
+        "out[i] = read(t, i) + t.v[0];",
+        "t.v[i % 40] += i; out[i] = t.v[i % 40] - i + t.v[(i + 1) % 40] - (i + 1) % 40 * 3;",
+        "table u = t; change(&u, i); out[i] = t.v[i % 40] + u.v[i % 40];",
+        "out[i] = changed(t, i) + read(t, i);",
+    };
+    struct {
+        cl_int v[40];
+    } table;
+    FOR(i, 40)
+        table.v[i] = 3 * i;
+    FOR(use, COUNT(uses)) {
+        trying("%s", uses[use]);
+        cl_int out[100] = { 0 };
+        const char *source = "typedef struct { int v[40]; } table;"
+                             "int read(table t, int i) { return t.v[i % 40]; }"
+                             "void change(table *t, int i) { t->v[i % 40] = 0; }"
+                             "int changed(table t, int i) { change(&t, i); return t.v[i % 40]; }";
+        source = text(t, "%s kernel void k(global int *out, char c, table t) { int i = get_global_id(0); %s }", source,
+                      uses[use]);
+        run(t, build(t, source), RANGE(100), OUT(out), VALUE(cl_char, 1),
+            ((struct argument){ ARGUMENT_VALUE, &table, sizeof table }));
+        EXPECT_EACH(out, 100, i % 40 * 3);
+    }
+}

@@ -65,13 +65,13 @@ static void compare_on_range(struct fixture *t, cl_kernel kernel, twin *on_host)
     EXPECT_EACH(out, count, want[i]);
 }
 
-void compare_twins(struct fixture *t, const char *body, twin *on_host)
+void compare_twins(struct fixture *t, const char *functions, const char *body, twin *on_host)
 {
     const char *source = text(t,
-                              "#pragma OPENCL FP_CONTRACT OFF\n"
+                              "#pragma OPENCL FP_CONTRACT OFF\n%s\n"
                               "kernel void k(global uint *out, global const uint *in, int n)\n"
                               "{ int i = get_global_linear_id(); %s }",
-                              body);
+                              functions, body);
     cl_kernel kernel = NULL;
     for (current = ranges; current < ranges + COUNT(ranges); current++) {
         if ((current - ranges) % 2 == 0) /* tuned code knows its first range exactly, and the next one less so */

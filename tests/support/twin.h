@@ -11,13 +11,21 @@
 enum { TWIN_SLOTS = 16 };
 
 typedef void twin(uint *out, const uint *in, int n, int i);
-void compare_twins(struct fixture *t, const char *body, twin *on_host);
+void compare_twins(struct fixture *t, const char *functions, const char *body, twin *on_host);
 
-#define TWIN_TEST(name, ...)                                                                                        \
+#define TWIN_TEST(name, ...) DEFINE_TWINS(name, "", #__VA_ARGS__, __VA_ARGS__)
+
+/* For a body that calls what TWIN_FUNCTIONS defined under the same name. In those, `global` means nothing to C. */
+#define TWIN_TEST_WITH_CALLS(name, ...) DEFINE_TWINS(name, name##_functions, #__VA_ARGS__, __VA_ARGS__)
+#define TWIN_FUNCTIONS(name, ...)                        \
+    static const char name##_functions[] = #__VA_ARGS__; \
+    __VA_ARGS__
+
+#define DEFINE_TWINS(name, functions, text, ...)                                                                    \
     static void name##_on_host(__attribute__((unused)) uint *out, __attribute__((unused)) const uint *in,           \
                                __attribute__((unused)) int n, __attribute__((unused)) int i) __VA_ARGS__ TEST(name) \
     {                                                                                                               \
-        compare_twins(t, #__VA_ARGS__, name##_on_host);                                                             \
+        compare_twins(t, functions, text, name##_on_host);                                                          \
     }
 
 /* As much of OpenCL C as the bodies need. */

@@ -9,6 +9,7 @@
 #include "compiler/frontend/spirv/spirv.h"
 #include "compiler/frontend/spirv/words.h"
 #include "compiler/lower/extract.h"
+#include "compiler/lower/lower.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
 
@@ -83,6 +84,14 @@ static bool keeps_binary(const struct build *build, enum module_kind kind)
            container_check(build->request->input, &given) && given == kind;
 }
 
+/* What OpenCL C lacks is judged once dead code is gone. */
+static bool check_program(struct job *job, LLVMModuleRef module, struct interface *interface)
+{
+    bool lacks = false;
+    return describe_program(job, module, interface, &lacks) ||
+           (lacks && fold_away(job, module) && describe_program(job, module, interface, NULL));
+}
+
 static bool make_entry(struct job *job, const struct build *build, struct build_entry *entry,
                        struct dependencies *dependencies)
 {
@@ -91,7 +100,7 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
                                                                   : MODULE_EXECUTABLE;
     struct interface interface = { 0 };
     LLVMModuleRef module = make_ir(job, build, dependencies);
-    if (!module || (kind == MODULE_EXECUTABLE && !describe_program(job, module, &interface)))
+    if (!module || (kind == MODULE_EXECUTABLE && !check_program(job, module, &interface)))
         return false;
     if (build->options.flags & OPTION_DEBUG)
         LLVMGetOrInsertNamedMetadata(module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA));

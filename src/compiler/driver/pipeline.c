@@ -3,7 +3,6 @@
 #include "compiler/builtins/library.h"
 #include "compiler/check/checking.h"
 #include "compiler/emit/emit.h"
-#include "compiler/frontend/usage.h"
 #include "compiler/late/late.h"
 
 #include <llvm-c/Analysis.h>
@@ -20,6 +19,9 @@
 #define FOR_DEFINITIONS(function)       \
     FOR_FUNCTIONS(function, ir->module) \
         if (!LLVMIsDeclaration(function))
+
+/* Instructions, with those of built-in functions. Checked and debugged code, above all, has every call inlined. */
+enum { MOST_INLINED = 1 << 24 };
 
 static struct item refusal(struct lowered *result, const char *reason)
 {
@@ -46,8 +48,8 @@ static struct item lower(const struct kernel_source *source, const struct ir *ir
     bool as_written = checking || *debugging;
     STAGE("prepare", prepare_functions(ir, as_written));
     STAGE("meaning", if (!checking) fix_meaning(ir, source->target));
-    STAGE("sharing", if (choose_routines(ir, kernel->name, recipe, as_written) > MAX_INLINED_SIZE) return refusal(
-                         result, "it is too large to be checked or debugged, once its calls are inlined"));
+    STAGE("sharing", if (choose_routines(ir, kernel->name, recipe, as_written) >
+                         MOST_INLINED) return refusal(result, "it is too large once its calls are inlined"));
     STAGE("inline", item = make_item(ir, kernel, recipe, source->target, as_written));
     STAGE("routines", make_routines(&item));
     STAGE("variables", gather_variables(*debugging, &item));

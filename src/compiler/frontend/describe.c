@@ -206,6 +206,7 @@ static bool describe_kernel(struct usage_walk *walk, Value function, struct kern
 
     return check_sub_group_size(job, kernel) &&
            within(job, function, usage->inlined_size, MAX_INLINED_SIZE, "instructions once its calls are inlined") &&
+           within(job, function, usage_code_size(walk, usage), MAX_CODE_SIZE, "instructions") &&
            within(job, function, kernel->private_size, MAX_PRIVATE_MEMORY, "bytes of private memory") &&
            within(job, function, kernel->local_size, MAX_LOCAL_MEMORY, "bytes of local memory") &&
            within(job, function, args_size, MAX_ARGUMENTS_SIZE, "bytes of arguments") &&
@@ -258,7 +259,7 @@ static bool describe_variables(struct usage_walk *walk, struct interface *interf
     return true;
 }
 
-bool describe_program(struct job *job, LLVMModuleRef module, struct interface *interface)
+bool describe_program(struct job *job, LLVMModuleRef module, struct interface *interface, bool *lacks)
 {
     size_t assembly_size;
     LLVMGetModuleInlineAsm(module, &assembly_size);
@@ -267,7 +268,7 @@ bool describe_program(struct job *job, LLVMModuleRef module, struct interface *i
 
     struct ir ir;
     ir_open(&ir, module, &job->arena);
-    struct usage_walk walk = { job, &ir };
+    struct usage_walk walk = { job, &ir, .lacks = lacks };
     bool described = describe_kernels(&walk, interface) && describe_variables(&walk, interface);
     ir_close(&ir);
     return described;

@@ -19,15 +19,21 @@ static const char *readable(struct usage_walk *walk, Value symbol)
     return copy;
 }
 
+static bool defers(struct usage_walk *walk)
+{
+    return walk->lacks && (*walk->lacks = true);
+}
+
 static bool refuse(struct usage_walk *walk, Value function, const char *what)
 {
-    return job_error(walk->job, "'%s' uses %s, which OpenCL C does not have", readable(walk, function), what);
+    return !defers(walk) &&
+           job_error(walk->job, "'%s' uses %s, which OpenCL C does not have", readable(walk, function), what);
 }
 
 static bool refuse_undefined(struct usage_walk *walk, Value user, Value symbol)
 {
-    return job_error(walk->job, "'%s' uses '%s', which is declared but not defined", readable(walk, user),
-                     readable(walk, symbol));
+    return !defers(walk) && job_error(walk->job, "'%s' uses '%s', which is declared but not defined",
+                                      readable(walk, user), readable(walk, symbol));
 }
 
 static void add_local_variable(struct usage_walk *walk, struct usage *usage, Value variable)
@@ -61,6 +67,15 @@ bool usage_check_variable(struct usage_walk *walk, Value variable)
     return visit_constant(walk, variable, &(struct usage){ 0 }, LLVMGetInitializer(variable));
 }
 
+static bool is_collective(Value builtin)
+{
+    static const char *const words[] = { "barrier", "work_group_", "sub_group_", "wait_group_" };
+    FOR(i, COUNT(words))
+        if (strstr(ir_name(builtin), words[i]) && !strstr(ir_name(builtin), "get_"))
+            return true;
+    return false;
+}
+
 static bool visit_call(struct usage_walk *walk, Value function, struct usage *usage, Value call)
 {
     Value callee = LLVMGetCalledValue(call);
@@ -69,6 +84,7 @@ static bool visit_call(struct usage_walk *walk, Value function, struct usage *us
     if (LLVMIsDeclaration(callee)) {
         bool is_printf = strcmp(ir_name(callee), "printf") == 0; /* which a pass defines */
         usage->prints |= is_printf;
+        usage->has_barriers |= is_collective(callee);
         return LLVMGetIntrinsicID(callee) || is_printf || builtins_define(ir_name(callee)) ||
                refuse_undefined(walk, function, callee);
     }
@@ -82,6 +98,9 @@ static bool visit_call(struct usage_walk *walk, Value function, struct usage *us
     if (!inner)
         return false;
     usage->inlined_size = MIN(usage->inlined_size + inner->inlined_size, UINT32_MAX);
+    usage->size = MIN(usage->size + (inner->has_barriers ? inner->size : 0), UINT32_MAX);
+    usage->has_barriers |= inner->has_barriers;
+    list_add(&walk->job->arena, &usage->callees, (void *)inner);
     usage->private_size = MAX(usage->private_size, inner->private_size);
     usage->prints |= inner->prints;
     FOR_EACH(Value, variable, inner->local_variables)
@@ -102,6 +121,7 @@ static bool visit_instruction(struct usage_walk *walk, Value function, struct us
 {
     int64_t count;
     usage->inlined_size++;
+    usage->size++;
     FOR(i, ir_operand_count(inst))
         if (!check_type(walk, function, LLVMTypeOf(ir_operand(inst, i))) ||
             !visit_constant(walk, function, usage, ir_operand(inst, i)))
@@ -141,4 +161,21 @@ const struct usage *usage_of(struct usage_walk *walk, Value function)
     usage->private_size += frame_size;
     usage->is_known = true;
     return usage;
+}
+
+uint64_t usage_code_size(const struct usage_walk *walk, const struct usage *usage)
+{
+    uint64_t size = usage->size;
+    struct map seen = { 0 };
+    struct list reached = { 0 };
+    list_add(&walk->job->arena, &reached, (void *)usage);
+    FOR_EACH(const struct usage *, caller, reached)
+        FOR_EACH(struct usage *, callee, caller->callees) {
+            if (map_get(&seen, callee))
+                continue;
+            map_put(&walk->job->arena, &seen, callee, callee);
+            list_add(&walk->job->arena, &reached, callee);
+            size += callee->has_barriers ? 0 : callee->size;
+        }
+    return size;
 }

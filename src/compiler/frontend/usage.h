@@ -4,11 +4,15 @@
 #include "compiler/support/ir.h"
 #include "compiler/support/job.h"
 
-enum { MAX_INLINED_SIZE = 1 << 22 }; /* unoptimized instructions */
+/* In unoptimized instructions. More code would take minutes to compile, and a larger tree of calls to run. */
+enum { MAX_CODE_SIZE = 1 << 20, MAX_INLINED_SIZE = 1 << 30 };
 
 struct usage {
     uint64_t inlined_size, private_size;
+    uint64_t size;       /* with the callees that have barriers, since those are always inlined */
+    struct list callees; /* struct usage */
     struct list local_variables;
+    bool has_barriers; /* or other operations of a whole group or sub-group */
     bool prints;
     bool is_known; /* false while the function's callees are being walked */
 };
@@ -17,10 +21,14 @@ struct usage_walk {
     struct job *job;
     const struct ir *ir;
     struct map seen; /* from each function to its usage, and from each variable to itself */
+    bool *lacks;     /* unless NULL, the use of something that OpenCL C or the program lacks sets this, unlogged */
 };
 
 /* Returns NULL, and logs why, if the function cannot be compiled. */
 const struct usage *usage_of(struct usage_walk *walk, Value function);
+
+/* The instructions of a function and of all that it reaches. */
+uint64_t usage_code_size(const struct usage_walk *walk, const struct usage *usage);
 
 /* Checks that a program-scope variable, and all that its value refers to, is defined. */
 bool usage_check_variable(struct usage_walk *walk, Value variable);

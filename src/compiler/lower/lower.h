@@ -2,6 +2,7 @@
  * takes and leaves; driver/pipeline.c has their order. */
 #pragma once
 #include "compiler/lower/item.h"
+#include "compiler/support/job.h"
 
 void isolate_kernel(const struct ir *ir, const char *name);
 void lower_printf(const struct ir *ir);
@@ -9,8 +10,8 @@ void use_fast_math(const struct ir *ir);
 void fold_space_casts(const struct ir *ir);
 void narrow_to_components(const struct ir *ir, Value function, bool loads_too);
 void retarget(const struct ir *ir, const struct target *target);
-void fix_meaning(const struct ir *ir, const struct target *target);
-void wrap_subscript(const struct ir *ir, Value inst); /* of an extractelement or an insertelement */
+void fix_meaning(const struct ir *ir, const struct target *target); /* with no target, fusion stays open */
+void wrap_subscript(const struct ir *ir, Value inst);               /* of an extractelement or an insertelement */
 void separate_objects(const struct item *item);
 
 /* Returns the local memory that the kernel's variables take. */
@@ -18,6 +19,9 @@ uint64_t resolve_primitives(const struct item *item);
 
 /* `as_written` leaves variables in memory, for checks and debuggers to see. */
 void prepare_functions(const struct ir *ir, bool as_written);
+
+/* fold_away.c, for a whole program as it is built. Returns false, and logs why, if it cannot be compiled. */
+bool fold_away(struct job *job, LLVMModuleRef module);
 
 /* sharing.c. Returns the instructions that are left to compile. */
 uint64_t choose_routines(const struct ir *ir, const char *kernel, const struct recipe *recipe, bool as_written);

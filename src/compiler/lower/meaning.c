@@ -205,7 +205,8 @@ void fix_meaning(const struct ir *ir, const struct target *target)
             drop_promises(function, LLVMCountParams(function));
         FOR(i, COUNT(promises))
             LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, promises[i], strlen(promises[i]));
-        ir_rewrite(ir, function, decide_fusion, (void *)target);
+        if (target)
+            ir_rewrite(ir, function, decide_fusion, (void *)target);
         ir_rewrite(ir, function, make_total, NULL);
         fill_variables(ir, function);
     }

@@ -7,12 +7,14 @@
 
 #include <sys/param.h>
 
-/* A function stays if it is this long, and if its further copies would together be that long. */
-struct threshold {
+/* A function stays if it is this long, and if its further copies would together be that long. By whether the code is
+ * tuned, and then by reluctance: one for a function that is not `noinline`, and one if a call would lose much. */
+static const struct threshold {
     uint64_t size, copied;
+} thresholds[2][3] = {
+    { { 32, 32 }, { 100, 1500 }, { 100, 6000 } },
+    { { 32, 32 }, { 1000, 4000 }, { 1000, 64000 } },
 };
-static const struct threshold when_asked = { 32, 32 }, in_plain_code = { 100, 1500 }, in_tuned_code = { 1000, 20000 };
-enum { RELUCTANCE = 4 };
 
 /* Tuned code knows the formats and options that make most of a long built-in function dead. */
 enum { FOLDED_BUILTIN = 100 };
@@ -63,13 +65,9 @@ static bool may_take_private_pointer(Value function)
 
 static bool stays(const struct sharer *s, Value function, const struct facts *facts, bool is_builtin)
 {
-    struct threshold least = s->recipe->tuned ? in_tuned_code : in_plain_code;
     bool is_asked = !is_builtin && ir_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     bool loses_much = facts->has_atomics || (!is_builtin && may_take_private_pointer(function));
-    if (is_asked && !loses_much)
-        least = when_asked;
-    if (loses_much && !is_asked)
-        least.copied *= RELUCTANCE;
+    struct threshold least = thresholds[s->recipe->tuned][!is_asked + loses_much];
     uint64_t calls = 0;
     FOR_USES(use, function)
         calls++;
