@@ -81,6 +81,18 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index, cl_mem_de
 #define CL_MEM_IMMUTABLE_EXT (1 << 6)
 #endif
 
+#ifndef cl_intel_global_variable_access
+#define cl_intel_global_variable_access 1
+#define CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL 0x418E
+#define CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL 0x418F
+cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue queue, cl_program program, const char *name, cl_bool blocking,
+                                        size_t size, size_t offset, void *host, cl_uint num_waits,
+                                        const cl_event *waits, cl_event *event);
+cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue queue, cl_program program, const char *name, cl_bool blocking,
+                                         size_t size, size_t offset, const void *host, cl_uint num_waits,
+                                         const cl_event *waits, cl_event *event);
+#endif
+
 #ifdef __cplusplus
 }
 #endif

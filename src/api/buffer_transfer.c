@@ -134,7 +134,7 @@ static cl_int describe_host_rect(struct copy *copy, cl_command_queue queue, cl_m
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                            void *ptr, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct copy copy;
+    struct copy copy = { 0 };
     TRY(describe_host_range(&copy, queue, buffer, offset, size, ptr));
     return submit_host_copy(queue, blocking, CL_COMMAND_READ_BUFFER, &copy, num_waits, waits, event);
 }
@@ -142,7 +142,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                             const void *ptr, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct copy copy;
+    struct copy copy = { 0 };
     TRY(describe_host_range(&copy, queue, buffer, offset, size, ptr));
     return submit_host_copy(queue, blocking, CL_COMMAND_WRITE_BUFFER, &copy, num_waits, waits, event);
 }
@@ -152,7 +152,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void *ptr,
                                cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct copy copy;
+    struct copy copy = { 0 };
     TRY(describe_host_rect(&copy, queue, buffer, (struct rect){ buffer_origin, buffer_row_pitch, buffer_slice_pitch },
                            ptr, (struct rect){ host_origin, host_row_pitch, host_slice_pitch }, region));
     return submit_host_copy(queue, blocking, CL_COMMAND_READ_BUFFER_RECT, &copy, num_waits, waits, event);
@@ -163,7 +163,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                 size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch,
                                 const void *ptr, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct copy copy;
+    struct copy copy = { 0 };
     TRY(describe_host_rect(&copy, queue, buffer, (struct rect){ buffer_origin, buffer_row_pitch, buffer_slice_pitch },
                            ptr, (struct rect){ host_origin, host_row_pitch, host_slice_pitch }, region));
     return submit_host_copy(queue, blocking, CL_COMMAND_WRITE_BUFFER_RECT, &copy, num_waits, waits, event);

@@ -20,18 +20,20 @@
     X(cl_ext_buffer_device_address, 1, 0, 2)           \
     X(cl_intel_unified_shared_memory, 1, 0, 0)
 
-// clang-format off
-#define UNLISTED_HOST_EXTENSIONS(X) \
-    X(cl_khr_create_command_queue, 1, 0, 0) \
-    X(cl_khr_priority_hints, 1, 0, 0) \
-    X(cl_khr_throttle_hints, 1, 0, 0) \
-    X(cl_ext_image_requirements_info, 0, 5, 0) \
-    X(cl_ext_immutable_memory_objects, 1, 0, 0) \
-    X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)
-// clang-format on
+#define UNLISTED_HOST_EXTENSIONS(X)                     \
+    X(cl_khr_create_command_queue, 1, 0, 0)             \
+    X(cl_khr_priority_hints, 1, 0, 0)                   \
+    X(cl_khr_throttle_hints, 1, 0, 0)                   \
+    X(cl_ext_image_requirements_info, 0, 5, 0)          \
+    X(cl_ext_immutable_memory_objects, 1, 0, 0)         \
+    X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0) \
+    X(cl_khr_expect_assume, 1, 0, 0)                    \
+    X(cl_intel_spirv_subgroups, 1, 0, 0)                \
+    X(cl_intel_global_variable_access, 1, 0, 0)         \
+    X(cl_intel_devicelib_assert, 1, 0, 0)
 
 #define LISTED(X) LISTED_HOST_EXTENSIONS(X) LANGUAGE_EXTENSIONS(X)
-#define ALL(X) LISTED(X) UNLISTED_HOST_EXTENSIONS(X) UNLISTED_LANGUAGE_EXTENSIONS(X)
+#define ALL(X) LISTED(X) UNLISTED_HOST_EXTENSIONS(X) QUIET_LANGUAGE_EXTENSIONS(X) UNLISTED_LANGUAGE_EXTENSIONS(X)
 #define NAME(name, ...) " " #name
 #define NAME_AND_VERSION(name, major, minor, patch) { CL_MAKE_VERSION(major, minor, patch), #name },
 

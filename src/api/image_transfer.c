@@ -105,7 +105,7 @@ cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking
                           const size_t *region, size_t row_pitch, size_t slice_pitch, void *ptr, cl_uint num_waits,
                           const cl_event *waits, cl_event *event)
 {
-    struct copy copy;
+    struct copy copy = { 0 };
     TRY(describe_host_pixels(&copy, queue, image, origin, region, row_pitch, slice_pitch, ptr));
     return submit_host_copy(queue, blocking, CL_COMMAND_READ_IMAGE, &copy, num_waits, waits, event);
 }
@@ -114,7 +114,7 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
                            const size_t *region, size_t row_pitch, size_t slice_pitch, const void *ptr,
                            cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct copy copy;
+    struct copy copy = { 0 };
     TRY(describe_host_pixels(&copy, queue, image, origin, region, row_pitch, slice_pitch, ptr));
     return submit_host_copy(queue, blocking, CL_COMMAND_WRITE_IMAGE, &copy, num_waits, waits, event);
 }

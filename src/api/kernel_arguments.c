@@ -25,10 +25,25 @@ static bool is_only_read(const struct kernel_arg *arg)
     return arg->kind == ARG_IMAGE ? arg->access == ACCESS_READ_ONLY : arg->kind == ARG_CONSTANT || arg->is_const;
 }
 
+static bool is_of_shape(cl_mem image, const struct kernel_arg *arg)
+{
+    return (arg->image_shape == IMAGE_ANY || image->type == CL_MEM_OBJECT_BUFFER + arg->image_shape) &&
+           (!arg->is_depth || image->image.channel_order == CL_DEPTH);
+}
+
+static cl_int check_size(cl_kernel kernel, const struct kernel_arg *arg, size_t size)
+{
+    REQUIRE_OR_SAY(!arg->max_size || size <= arg->max_size, CL_MAX_SIZE_RESTRICTION_EXCEEDED,
+                   ARGUMENT "takes at most %u bytes, not %zu", ARGUMENT_NAMES(kernel, arg), arg->max_size, size);
+    return CL_SUCCESS;
+}
+
 static cl_int describe_memory(struct arg_value *result, cl_kernel kernel, const struct kernel_arg *arg, cl_mem mem)
 {
     if (arg->kind == ARG_IMAGE) {
         REQUIRE(is_image(mem), CL_INVALID_MEM_OBJECT);
+        REQUIRE_OR_SAY(is_of_shape(mem, arg), CL_INVALID_MEM_OBJECT, ARGUMENT "takes an %s, not another type of image",
+                       ARGUMENT_NAMES(kernel, arg), arg->type_name);
         REQUIRE(arg->access != ACCESS_READ_ONLY || !(mem->flags & CL_MEM_WRITE_ONLY), CL_INVALID_ARG_VALUE);
         REQUIRE(arg->access != ACCESS_WRITE_ONLY || !(mem->flags & CL_MEM_READ_ONLY), CL_INVALID_ARG_VALUE);
     } else if (arg->kind == ARG_PIPE) {
@@ -38,6 +53,7 @@ static cl_int describe_memory(struct arg_value *result, cl_kernel kernel, const 
     } else {
         REQUIRE_OR_SAY(is_buffer(mem), CL_INVALID_MEM_OBJECT, ARGUMENT "takes the address of a live buffer's handle",
                        ARGUMENT_NAMES(kernel, arg));
+        TRY(check_size(kernel, arg, mem->size));
     }
     REQUIRE(same_context(kernel, mem), CL_INVALID_CONTEXT);
     REQUIRE_OR_SAY(!is_immutable(mem) || is_only_read(arg), CL_INVALID_ARG_VALUE,
@@ -91,7 +107,7 @@ cl_int describe_argument(struct arg_value *result, cl_kernel kernel, cl_uint ind
                        ARGUMENT "is in local memory, so it takes a size and a null pointer",
                        ARGUMENT_NAMES(kernel, arg));
         result->word = size;
-        return CL_SUCCESS;
+        return check_size(kernel, arg, size);
     case ARG_GLOBAL:
     case ARG_CONSTANT:
     case ARG_IMAGE:

@@ -68,8 +68,9 @@ static cl_int describe_on_device(const struct kernel_description **description, 
 static size_t largest_group(const struct kernel_description *kernel)
 {
     const uint32_t *required = kernel->required_size;
-    return required[0] ? MIN((size_t)required[0] * required[1] * required[2], MAX_WORK_GROUP_SIZE)
-                       : MAX_WORK_GROUP_SIZE;
+    size_t items = required[0] ? (size_t)required[0] * required[1] * required[2]
+                               : (size_t)kernel->required_sub_groups * kernel->sub_group_size;
+    return items ? MIN(items, MAX_WORK_GROUP_SIZE) : MAX_WORK_GROUP_SIZE;
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t size,
@@ -104,7 +105,8 @@ static cl_int info_local_size_for(struct info out, const struct kernel_descripti
     size_t local[3] = { 0 };
     if (required[0] && sub_groups == howmany(largest_group(kernel), kernel->sub_group_size))
         memcpy(local, (size_t[]){ required[0], required[1], required[2] }, sizeof local);
-    else if (!required[0] && sub_groups && sub_groups <= MAX_WORK_GROUP_SIZE / kernel->sub_group_size)
+    else if (!required[0] && sub_groups && sub_groups <= MAX_WORK_GROUP_SIZE / kernel->sub_group_size &&
+             (!kernel->required_sub_groups || sub_groups == kernel->required_sub_groups))
         memcpy(local, (size_t[]){ sub_groups * kernel->sub_group_size, 1, 1 }, sizeof local);
     size_t dims = out.value || out.size ? MIN(out.size / sizeof *local, 3) : 3;
     return info_bytes(out, local, MAX(dims, 1) * sizeof *local);
@@ -130,7 +132,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
         memcpy(given, input, input_size);
         return info_local_size_for(out, description, given[0]);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:           return INFO(out, size_t, howmany(largest_group(description), lanes));
-    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:       return INFO(out, size_t, 0);
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:       return INFO(out, size_t, description->required_sub_groups);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return INFO(out, size_t, description->required_sub_group_size);
     default:                                     return info_unknown(name);
     }

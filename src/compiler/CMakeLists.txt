@@ -37,10 +37,10 @@ else()
 endif()
 set_source_files_properties(builtins/library.c PROPERTIES
     COMPILE_DEFINITIONS BUILTINS_PATH="${builtins}" OBJECT_DEPENDS ${builtins})
-set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cl)
+set(frontend ${CMAKE_CURRENT_SOURCE_DIR}/frontend)
 set_source_files_properties(frontend/source.c PROPERTIES
-    COMPILE_DEFINITIONS "BASE_HEADER_PATH=\"${clang_headers}/opencl-c-base.h\";PRELUDE_PATH=\"${prelude}\""
-    OBJECT_DEPENDS "${clang_headers}/opencl-c-base.h;${prelude}")
+    COMPILE_DEFINITIONS "BASE_HEADER_PATH=\"${clang_headers}/opencl-c-base.h\";FRONTEND_PATH=\"${frontend}\""
+    OBJECT_DEPENDS "${clang_headers}/opencl-c-base.h;${frontend}/prelude.cl;${frontend}/extensions.cl")
 
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
 find_program(PYTHON python3 REQUIRED)

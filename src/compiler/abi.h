@@ -106,19 +106,21 @@ struct block_range {
 
 /* Functions of the device that kernels call. A built-in reaches NAME by calling `__charcl_service_NAME` without
  * the first parameter; the call is made once for each work-item that reaches it. */
-#define KERNEL_SERVICES(X)                                                                                     \
-    X(int, printf, const union printf_word *words, abi_u32 count)                                              \
-    X(int, enqueue_block, void *queue, const struct block_range *range, abi_u32 num_waits, void *const *waits, \
-      void **event, abi_u32 block, const void *literal, const size_t *local_sizes)                             \
-    X(int, enqueue_marker, void *queue, abi_u32 num_waits, void *const *waits, void **event)                   \
-    X(void *, default_queue)                                                                                   \
-    X(void *, create_user_event)                                                                               \
-    X(void, set_user_event_status, void *event, int status)                                                    \
-    X(void, retain_event, void *event)                                                                         \
-    X(void, release_event, void *event)                                                                        \
-    X(int, is_valid_event, void *event)                                                                        \
-    X(void, capture_times, void *event, void *destination)                                                     \
-    X(abi_u32, block_sub_group_size, abi_u32 block)                                                            \
+#define KERNEL_SERVICES(X)                                                                                      \
+    X(int, printf, const union printf_word *words, abi_u32 count)                                               \
+    X(void, fail_assertion, const char *condition, const char *file, int line, const char *function, abi_u64 x, \
+      abi_u64 y, abi_u64 z)                                                                                     \
+    X(int, enqueue_block, void *queue, const struct block_range *range, abi_u32 num_waits, void *const *waits,  \
+      void **event, abi_u32 block, const void *literal, const size_t *local_sizes)                              \
+    X(int, enqueue_marker, void *queue, abi_u32 num_waits, void *const *waits, void **event)                    \
+    X(void *, default_queue)                                                                                    \
+    X(void *, create_user_event)                                                                                \
+    X(void, set_user_event_status, void *event, int status)                                                     \
+    X(void, retain_event, void *event)                                                                          \
+    X(void, release_event, void *event)                                                                         \
+    X(int, is_valid_event, void *event)                                                                         \
+    X(void, capture_times, void *event, void *destination)                                                      \
+    X(abi_u32, block_sub_group_size, abi_u32 block)                                                             \
     X(abi_u32, block_group_size, abi_u32 block, const struct block_range *range)
 
 struct kernel_services {

@@ -27,6 +27,11 @@ struct module {
     bool has_constructors; /* which run before the first kernel does */
 };
 
+struct variable_place {
+    void *address;
+    size_t size;
+};
+
 enum build_status { BUILD_OK, BUILD_BAD_OPTIONS, BUILD_BAD_INPUT, BUILD_FAILED, BUILD_NO_MEMORY };
 
 struct build_result {
@@ -108,6 +113,10 @@ struct compiler {
 
     /* Compiles an executable's kernels. Gives no module, but the view as the log. */
     struct build_result (*inspect)(const struct module *module, const struct inspection *inspection);
+
+    /* Finds a variable in an executable's global memory; its address is NULL if there is none of that name. Returns
+     * false if the variables cannot be loaded. */
+    bool (*find_variable)(const struct module *module, const char *name, struct variable_place *found);
 
     /* Frees the module with its descriptions, code and variables, as soon as no compilation needs them. */
     void (*release)(struct module *module);

@@ -12,15 +12,19 @@ enum {
 
 enum arg_kind { ARG_VALUE, ARG_GLOBAL, ARG_CONSTANT, ARG_LOCAL, ARG_IMAGE, ARG_SAMPLER, ARG_PIPE, ARG_QUEUE };
 enum arg_access { ACCESS_NONE, ACCESS_READ_ONLY, ACCESS_WRITE_ONLY, ACCESS_READ_WRITE };
+/* In the order of cl_mem_object_type, from CL_MEM_OBJECT_BUFFER. */
+enum image_shape { IMAGE_ANY, IMAGE_2D, IMAGE_3D, IMAGE_2D_ARRAY, IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_1D_BUFFER };
 
 struct kernel_arg {
     const char *name, *type_name;
     enum arg_kind kind;
     enum arg_access access;
-    bool is_const, is_restrict, is_volatile;
+    enum image_shape image_shape;
+    bool is_const, is_restrict, is_volatile, is_depth;
     bool is_integer;       /* a scalar integer value, on which code may be specialized */
     bool is_mode;          /* such a value that only picks among variations: see frontend/modes.h */
     uint32_t offset, size; /* in the argument block */
+    uint32_t max_size;     /* of the buffer or the local memory; zero if there is no limit */
 };
 
 struct kernel_description {
@@ -29,6 +33,7 @@ struct kernel_description {
     uint32_t arg_count, args_size;
     uint32_t required_size[3];        /* zeros if there is none */
     uint32_t required_sub_group_size; /* zero if there is none */
+    uint32_t required_sub_groups;     /* in a work-group; likewise */
     uint32_t sub_group_size;          /* sub-groups are consecutive runs of linear local ids */
     bool needs_uniform_groups;
     size_t local_size, private_size; /* the bytes that its variables take, as queries report them */

@@ -26,7 +26,15 @@
     X(cl_khr_integer_dot_product, 2, 0, 0)             \
     X(cl_khr_kernel_clock, 1, 0, 0)                    \
     X(cl_ext_float_atomics, 1, 0, 0)                   \
-    X(cl_intel_required_subgroup_size, 1, 0, 0)
+    X(cl_intel_required_subgroup_size, 1, 0, 0)        \
+    X(cl_intel_subgroups, 1, 0, 0)                     \
+    X(cl_intel_subgroups_short, 1, 0, 0)
+
+/* Programs always have these, but the device lists them only with CHARCL_EXTENSIONS=all. */
+#define QUIET_LANGUAGE_EXTENSIONS(X)                 \
+    X(cl_khr_work_group_uniform_arithmetic, 1, 0, 0) \
+    X(cl_intel_subgroups_char, 1, 0, 0)              \
+    X(cl_intel_subgroups_long, 1, 0, 0)
 
 /* Programs may bring their own functions of these names, so they get ours only with CHARCL_EXTENSIONS=all. */
 #define UNLISTED_LANGUAGE_EXTENSIONS(X)      \

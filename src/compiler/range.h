@@ -44,6 +44,11 @@ static inline void ndrange_choose_local_size(struct ndrange *range, const struct
             range->local_size[d] = kernel->required_size[d];
         return;
     }
+    if (kernel->required_sub_groups) {
+        range->local_size[0] = (uint64_t)kernel->required_sub_groups * kernel->sub_group_size;
+        range->local_size[1] = range->local_size[2] = 1;
+        return;
+    }
     uint64_t room = LARGEST_GROUP, items = volume(range->global_size);
     while (room > SMALLEST_GROUP && room * GROUPS_PER_UNIT * compute_units > items)
         room /= 2;

@@ -12,13 +12,20 @@ static inline void visit_launch_refs(const struct launch_command *launch, visito
     visit(&launch->kernel->base);
 }
 
+static inline void visit_copy_refs(const struct copy *copy, visitor *visit)
+{
+    visit((struct object *)copy->src.mem);
+    visit((struct object *)copy->dst.mem);
+    visit(copy->owner);
+}
+
 static inline void visit_refs(const struct command *cmd, visitor *visit)
 {
     switch (cmd->kind) {
     case COMMAND_NOTHING: visit(cmd->held); break;
     case COMMAND_LAUNCH:  visit_launch_refs(&cmd->launch, visit); break;
     case COMMAND_NATIVE:  visit(&cmd->native->base); break;
-    case COMMAND_COPY:    visit((struct object *)cmd->copy.src.mem), visit((struct object *)cmd->copy.dst.mem); break;
+    case COMMAND_COPY:    visit_copy_refs(&cmd->copy, visit); break;
     case COMMAND_FILL:    visit((struct object *)cmd->fill.dst.mem); break;
     case COMMAND_REPLAY:  visit((struct object *)cmd->replay); break;
     case COMMAND_SIGNAL:

@@ -22,6 +22,10 @@ static cl_int check_local_size(const struct ndrange *range, const struct kernel_
     REQUIRE_OR_SAY(items <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
                    "a group of %" PRIu64 " work-items is larger than the device's limit of %d", items,
                    MAX_WORK_GROUP_SIZE);
+    REQUIRE_OR_SAY(!kernel->required_sub_groups ||
+                       howmany(items, kernel->sub_group_size) == kernel->required_sub_groups,
+                   CL_INVALID_WORK_GROUP_SIZE, "kernel '%s' requires %u sub-groups of %u work-items in a group",
+                   kernel->name, kernel->required_sub_groups, kernel->sub_group_size);
     return CL_SUCCESS;
 }
 

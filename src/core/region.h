@@ -15,6 +15,7 @@ struct region {
 struct copy {
     struct region src, dst;
     size_t shape[3];
+    struct object *owner; /* of a side that is neither a memory object nor the application's; or NULL */
 };
 
 struct fill {

@@ -152,6 +152,8 @@ static const char *command_name(cl_command_type type)
     case CL_COMMAND_SEMAPHORE_WAIT_KHR:                            return "WaitSemaphores";
     case CL_COMMAND_SEMAPHORE_SIGNAL_KHR:                          return "SignalSemaphores";
     case CL_COMMAND_MEMFILL_INTEL:                                 return "MemFill";
+    case CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL:                    return "ReadGlobalVariable";
+    case CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL:                   return "WriteGlobalVariable";
     case CL_COMMAND_MEMCPY_INTEL:                                  return "Memcpy";
     case CL_COMMAND_MIGRATEMEM_INTEL:                              return "MigrateMem";
     case CL_COMMAND_MEMADVISE_INTEL:                               return "MemAdvise";

@@ -4,7 +4,7 @@
 #include "support/test.h"
 
 #define ENABLE(name, major, minor, patch) ",+" #name
-#define EXTENSIONS "-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE)
+#define EXTENSIONS "-all" LANGUAGE_EXTENSIONS(ENABLE) QUIET_LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE)
 #define LIST_DECLARATIONS                                                                                  \
     "echo '#include <opencl-c.h>' | clang-22 -x cl -target spir64 -cl-no-stdinc -fsyntax-only -cl-std=%s " \
     "-Xclang -ast-dump -Xclang -cl-ext=" EXTENSIONS " - | "                                                \
@@ -45,7 +45,8 @@ static void expect_all_defined(struct fixture *t, const char *version)
     EXPECT(source && declarations);
     fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
     while (getline(&line, &capacity, declarations) > 0)
-        write_caller(source, line, count++);
+        if (!strstr(line, "block_write") || !strstr(line, "read_only")) /* a slip of the header's */
+            write_caller(source, line, count++);
     free(line);
     pclose(declarations);
     fclose(source);

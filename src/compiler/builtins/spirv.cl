@@ -36,3 +36,23 @@ FOR_INTEGER_IMAGES(DEFINE_READ, __read_only)
 FOR_INTEGER_IMAGES(DEFINE_READ, __read_write)
 FOR_INTEGER_IMAGES(DEFINE_WRITE, __write_only)
 FOR_INTEGER_IMAGES(DEFINE_WRITE, __read_write)
+
+/* cl_intel_devicelib_assert, on which SYCL's assert stands. */
+void __charcl_service_fail_assertion(const char *condition, const char *file, int line, const char *function, ulong x,
+                                     ulong y, ulong z);
+
+void __devicelib_assert_fail(const char *condition, const char *file, int line, const char *function, ulong x, ulong y,
+                             ulong z, ulong local_x, ulong local_y, ulong local_z)
+{
+    __charcl_service_fail_assertion(condition, file, line, function, x, y, z);
+}
+
+/* A bfloat16 is the upper half of a float, rounded to nearest even. */
+#define DEFINE_BFLOAT(N) \
+    BUILTIN ushort##N __spirv_float_to_bfloat(float##N x) \
+    { \
+        uint##N bits = as_uint##N(x); \
+        return CAST(ushort, N, (x != x ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16); \
+    } \
+    BUILTIN float##N __spirv_bfloat_to_float(ushort##N x) { return as_float##N(CAST(uint, N, x) << 16); }
+FOR_WIDTHS(DEFINE_BFLOAT)

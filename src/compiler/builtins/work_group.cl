@@ -41,7 +41,7 @@ static inline bool all_have_posted(void)
 #define DEFINE_FOLDS(T, op, COMBINE) \
     BUILTIN T work_group_reduce_##op(T x) \
     { \
-        POSTS(T)[own_sub_group()] = sub_group_reduce_##op(x); \
+        POSTS(T)[own_sub_group()] = sub_group_non_uniform_reduce_##op(x); \
         if (all_have_posted()) { \
             T total = POSTS(T)[0]; \
             for (uint i = 1; i < get_num_sub_groups(); i++) \
@@ -55,7 +55,7 @@ static inline bool all_have_posted(void)
     HELPER T carry_##op(T x, T scan) \
     { \
         uint id = own_sub_group(); \
-        POSTS(T)[id] = sub_group_reduce_##op(x); \
+        POSTS(T)[id] = sub_group_non_uniform_reduce_##op(x); \
         if (all_have_posted()) { \
             T total = ANSWERS(T)[0] = POSTS(T)[0]; \
             for (uint i = 1; i < id; i++) \
@@ -65,21 +65,35 @@ static inline bool all_have_posted(void)
         id = own_sub_group(); \
         return id == 0 ? scan : COMBINE(T, ANSWERS(T)[id - 1], scan); \
     } \
-    BUILTIN T work_group_scan_inclusive_##op(T x) { return carry_##op(x, sub_group_scan_inclusive_##op(x)); } \
-    BUILTIN T work_group_scan_exclusive_##op(T x) { return carry_##op(x, sub_group_scan_exclusive_##op(x)); }
+    BUILTIN T work_group_scan_inclusive_##op(T x) { return carry_##op(x, sub_group_non_uniform_scan_inclusive_##op(x)); } \
+    BUILTIN T work_group_scan_exclusive_##op(T x) { return carry_##op(x, sub_group_non_uniform_scan_exclusive_##op(x)); }
 
-#define WRAPPING_SUM(T, a, b) (T)((UNSIGNED(T, ))(a) + (UNSIGNED(T, ))(b))
+#define WRAPPING_SUM(T, a, b) (T)((ulong)(a) + (ulong)(b))
+#define WRAPPING_PRODUCT(T, a, b) (T)((ulong)(a) * (ulong)(b))
 #define FLOAT_SUM(T, a, b) ((a) + (b))
-#define LEAST(T, a, b) __builtin_elementwise_min(a, b)
-#define GREATEST(T, a, b) __builtin_elementwise_max(a, b)
+#define FLOAT_PRODUCT(T, a, b) ((a) * (b))
+#define LEAST(T, a, b) (T)__builtin_elementwise_min(a, b)
+#define GREATEST(T, a, b) (T)__builtin_elementwise_max(a, b)
+#define BITS_and(T, a, b) (T)((a) & (b))
+#define BITS_or(T, a, b) (T)((a) | (b))
+#define BITS_xor(T, a, b) (T)((a) ^ (b))
 
-#define DEFINE_COLLECTIVES(T, SUM) \
-    DEFINE_BROADCASTS(T) DEFINE_FOLDS(T, add, SUM) DEFINE_FOLDS(T, min, LEAST) DEFINE_FOLDS(T, max, GREATEST)
-DEFINE_COLLECTIVES(int, WRAPPING_SUM)
-DEFINE_COLLECTIVES(uint, WRAPPING_SUM)
-DEFINE_COLLECTIVES(long, WRAPPING_SUM)
-DEFINE_COLLECTIVES(ulong, WRAPPING_SUM)
-FOR_FLOAT_TYPES(DEFINE_COLLECTIVES, FLOAT_SUM)
+/* Only SPIR-V has these for chars and shorts. */
+#define DEFINE_COLLECTIVES(T, SUM, PRODUCT) \
+    DEFINE_BROADCASTS(T) DEFINE_FOLDS(T, add, SUM) DEFINE_FOLDS(T, mul, PRODUCT) \
+    DEFINE_FOLDS(T, min, LEAST) DEFINE_FOLDS(T, max, GREATEST)
+FOR_INTEGER_TYPES(DEFINE_COLLECTIVES, WRAPPING_SUM, WRAPPING_PRODUCT)
+FOR_FLOAT_TYPES(DEFINE_COLLECTIVES, FLOAT_SUM, FLOAT_PRODUCT)
+
+/* A logical fold is the bitwise one on 0 and 1. Only the lowest bit of `and`'s identity belongs in the result. */
+#define DEFINE_LOGICAL(fold, op) \
+    BUILTIN int work_group_##fold##_logical_##op(int predicate) { return work_group_##fold##_##op(predicate != 0) & 1; }
+#define DEFINE_BITWISE_FOLDS(op) \
+    FOR_INTEGER_TYPES(DEFINE_FOLDS, op, BITS_##op) \
+    DEFINE_LOGICAL(reduce, op) DEFINE_LOGICAL(scan_inclusive, op) DEFINE_LOGICAL(scan_exclusive, op)
+DEFINE_BITWISE_FOLDS(and)
+DEFINE_BITWISE_FOLDS(or)
+DEFINE_BITWISE_FOLDS(xor)
 
 BUILTIN int work_group_any(int predicate)
 {

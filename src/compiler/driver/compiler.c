@@ -188,6 +188,7 @@ __attribute__((visibility("default"))) const struct compiler charcl_compiler = {
     .check_spirv = spirv_check,
     .specialization_size = spirv_specialization_size,
     .inspect = inspect,
+    .find_variable = module_find_variable,
     .release = module_release,
     .attach = host_attach,
     .prepare = module_prepare,

@@ -77,6 +77,11 @@ bool module_inspect(struct job *job, const struct module *module, const struct i
     return inspect_kernels(job, module->binary, &((const struct executable *)module)->interface, inspection);
 }
 
+bool module_find_variable(const struct module *module, const char *name, struct variable_place *found)
+{
+    return loader_find_variable(&((struct executable *)module)->loader, name, found);
+}
+
 static struct tuner *tuner_of(const struct kernel_description *kernel)
 {
     return &((struct kernel *)kernel)->tuner;

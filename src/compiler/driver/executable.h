@@ -10,6 +10,8 @@ void module_release(struct module *module);
 /* Writes the view to the job's log. */
 bool module_inspect(struct job *job, const struct module *module, const struct inspection *inspection);
 
+bool module_find_variable(const struct module *module, const char *name, struct variable_place *found);
+
 void module_prepare(const struct kernel_description *kernel, const struct launch_facts *facts);
 struct selection module_select(const struct kernel_description *kernel, const struct launch_facts *facts);
 void module_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts,

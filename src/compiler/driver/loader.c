@@ -169,10 +169,26 @@ static bool set_up_variables(struct loader *loader)
     return true;
 }
 
-struct loading loader_load(struct loader *loader, uint32_t kernel, const struct recipe *recipe)
+static bool has_variables_ready(struct loader *loader)
 {
     long_lock(&loader->variables_lock);
     bool is_ready = loader->is_constructed = loader->is_constructed || set_up_variables(loader);
     long_unlock(&loader->variables_lock);
-    return is_ready ? load(&(struct order){ loader, kernel, recipe }) : (struct loading){ 0 };
+    return is_ready;
+}
+
+struct loading loader_load(struct loader *loader, uint32_t kernel, const struct recipe *recipe)
+{
+    return has_variables_ready(loader) ? load(&(struct order){ loader, kernel, recipe }) : (struct loading){ 0 };
+}
+
+bool loader_find_variable(struct loader *loader, const char *name, struct variable_place *found)
+{
+    *found = (struct variable_place){ 0 };
+    if (!has_variables_ready(loader))
+        return false;
+    for (const struct shared_variable *each = loader->variables; *name && each && each->address; each++)
+        if (strcmp(name, each->host_name) == 0 || (!found->address && strcmp(name, each->name) == 0))
+            *found = (struct variable_place){ each->address, each->size };
+    return true;
 }

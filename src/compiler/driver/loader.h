@@ -12,7 +12,7 @@ struct loader {
     struct loaded_code *_Atomic loaded;
 
     struct long_lock variables_lock;
-    void *const *variables;
+    const struct shared_variable *variables;
     bool is_constructed;
 };
 
@@ -38,3 +38,6 @@ void loader_close(struct loader *loader);
 cache_key loader_key(const struct loader *loader, uint32_t kernel, const struct recipe *recipe);
 
 struct loading loader_load(struct loader *loader, uint32_t kernel, const struct recipe *recipe);
+
+/* See find_variable in compiler.h. */
+bool loader_find_variable(struct loader *loader, const char *name, struct variable_place *found);

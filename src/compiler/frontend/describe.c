@@ -1,5 +1,6 @@
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/modes.h"
+#include "compiler/frontend/portable.h"
 #include "compiler/frontend/usage.h"
 #include "compiler/language.h"
 
@@ -9,55 +10,37 @@
 
 enum role { ROLE_KERNEL, ROLE_BLOCK, ROLE_CONSTRUCTOR, ROLE_COUNT };
 
-struct node {
-    Value *items;
-    unsigned count;
-};
-
 /* What the front ends say of a kernel, in metadata. */
 struct kernel_metadata {
-    struct node names, types, base_types, qualifiers, accesses;
-    struct node required_size, size_hint, type_hint, sub_group_size;
+    struct list names, types, base_types, qualifiers, accesses;
+    struct list required_size, size_hint, type_hint, sub_group_size;
+    struct list from_spirv, sub_group_count, max_sizes;
 };
-
-static struct node read_node(const struct ir *ir, Value kernel, const char *kind)
-{
-    size_t count;
-    struct node node = { 0 };
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    FOR(i, count) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != LLVMGetMDKindIDInContext(ir->context, kind, strlen(kind)))
-            continue;
-        Value value = LLVMMetadataAsValue(ir->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-        node.count = LLVMGetMDNodeNumOperands(value);
-        node.items = NEW(ir->arena, Value, node.count);
-        LLVMGetMDNodeOperands(value, node.items);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
-    return node;
-}
 
 static struct kernel_metadata read_metadata(const struct ir *ir, Value kernel)
 {
-    return (struct kernel_metadata){ .names = read_node(ir, kernel, "kernel_arg_name"),
-                                     .types = read_node(ir, kernel, "kernel_arg_type"),
-                                     .base_types = read_node(ir, kernel, "kernel_arg_base_type"),
-                                     .qualifiers = read_node(ir, kernel, "kernel_arg_type_qual"),
-                                     .accesses = read_node(ir, kernel, "kernel_arg_access_qual"),
-                                     .required_size = read_node(ir, kernel, "reqd_work_group_size"),
-                                     .size_hint = read_node(ir, kernel, "work_group_size_hint"),
-                                     .type_hint = read_node(ir, kernel, "vec_type_hint"),
-                                     .sub_group_size = read_node(ir, kernel, "intel_reqd_sub_group_size") };
+    return (struct kernel_metadata){ .names = ir_global_metadata(ir, kernel, "kernel_arg_name"),
+                                     .types = ir_global_metadata(ir, kernel, "kernel_arg_type"),
+                                     .base_types = ir_global_metadata(ir, kernel, "kernel_arg_base_type"),
+                                     .qualifiers = ir_global_metadata(ir, kernel, "kernel_arg_type_qual"),
+                                     .accesses = ir_global_metadata(ir, kernel, "kernel_arg_access_qual"),
+                                     .required_size = ir_global_metadata(ir, kernel, "reqd_work_group_size"),
+                                     .size_hint = ir_global_metadata(ir, kernel, "work_group_size_hint"),
+                                     .type_hint = ir_global_metadata(ir, kernel, "vec_type_hint"),
+                                     .sub_group_size = ir_global_metadata(ir, kernel, "intel_reqd_sub_group_size"),
+                                     .from_spirv = ir_global_metadata(ir, kernel, FROM_SPIRV_METADATA),
+                                     .sub_group_count = ir_global_metadata(ir, kernel, SUB_GROUP_COUNT_METADATA),
+                                     .max_sizes = ir_global_metadata(ir, kernel, MAX_SIZES_METADATA) };
 }
 
-static const char *text_at(struct job *job, struct node node, unsigned index)
+static const char *text_at(struct job *job, struct list node, unsigned index)
 {
     unsigned length = 0;
     const char *text = index < node.count && node.items[index] ? LLVMGetMDString(node.items[index], &length) : NULL;
     return job_format(job, "%.*s", length, text ? text : "");
 }
 
-static uint32_t number_at(struct node node, unsigned index)
+static uint32_t number_at(struct list node, unsigned index)
 {
     int64_t number;
     return index < node.count && node.items[index] && ir_constant(node.items[index], &number) ? number : 1;
@@ -91,6 +74,19 @@ static enum arg_kind pointer_kind(Type type, const char *base_type, const char *
     }
 }
 
+static void describe_image(struct kernel_arg *arg, const char *base_type)
+{
+    static const struct {
+        const char *prefix;
+        enum image_shape shape;
+    } shapes[] = { { "image1d", IMAGE_1D }, { "image1d_array", IMAGE_1D_ARRAY }, { "image1d_buffer", IMAGE_1D_BUFFER },
+                   { "image2d", IMAGE_2D }, { "image2d_array", IMAGE_2D_ARRAY }, { "image3d", IMAGE_3D } };
+    FOR(i, COUNT(shapes))
+        if (strncmp(base_type, shapes[i].prefix, strlen(shapes[i].prefix)) == 0)
+            arg->image_shape = shapes[i].shape;
+    arg->is_depth = arg->image_shape && strstr(base_type, "depth");
+}
+
 /* Describes an argument, and places it at the end of the block. */
 static struct kernel_arg describe_arg(struct job *job, const struct ir *ir, Value kernel, unsigned index,
                                       const struct kernel_metadata *metadata, uint64_t *block_size)
@@ -113,6 +109,11 @@ static struct kernel_arg describe_arg(struct job *job, const struct ir *ir, Valu
         arg.is_integer = ir_is_kind(type, LLVMIntegerTypeKind) && ir_bits(type) <= 64;
     arg.is_mode = arg.is_integer && is_mode(LLVMGetParam(kernel, index));
 
+    if (arg.kind == ARG_IMAGE)
+        describe_image(&arg, text_at(job, metadata->base_types, index));
+    if (metadata->max_sizes.count)
+        arg.max_size = number_at(metadata->max_sizes, index);
+
     uint64_t alignment = MAX(LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type),
                              aligned ? LLVMGetEnumAttributeValue(aligned) : 1);
     arg.offset = *block_size = roundup(*block_size, MIN(alignment, ABI_ALIGNMENT));
@@ -121,14 +122,14 @@ static struct kernel_arg describe_arg(struct job *job, const struct ir *ir, Valu
     return arg;
 }
 
-static const char *size_attribute(struct job *job, const char *name, struct node size)
+static const char *size_attribute(struct job *job, const char *name, struct list size)
 {
     if (!size.count)
         return "";
     return job_format(job, " %s(%u,%u,%u)", name, number_at(size, 0), number_at(size, 1), number_at(size, 2));
 }
 
-static const char *type_attribute(struct job *job, const struct ir *ir, struct node hint)
+static const char *type_attribute(struct job *job, const struct ir *ir, struct list hint)
 {
     static const char *const names[2][4] = { { "char", "short", "int", "long" }, { "", "half", "float", "double" } };
     if (!hint.count || !hint.items[0] || !LLVMIsAConstant(hint.items[0]))
@@ -154,7 +155,8 @@ static void describe_attributes(struct job *job, const struct ir *ir, const stru
     const char *all = job_format(job, "%s%s%s%s", size_attribute(job, "reqd_work_group_size", metadata->required_size),
                                  size_attribute(job, "work_group_size_hint", metadata->size_hint),
                                  type_attribute(job, ir, metadata->type_hint), sub_group);
-    kernel->attributes = all + (*all == ' ');
+    kernel->attributes = metadata->from_spirv.count ? "" : all + (*all == ' '); /* they are those of the source */
+    kernel->required_sub_groups = metadata->sub_group_count.count ? number_at(metadata->sub_group_count, 0) : 0;
 }
 
 static bool needs_uniform_groups(Value function)

@@ -10,6 +10,9 @@
 #define SUB_GROUP_COUNT_METADATA "charcl.sub_group_count"
 #define MAX_SIZES_METADATA "charcl.max_sizes" /* of each argument's buffer, or zero */
 
+/* A variable's second name, by which the host knows it. */
+#define HOST_NAME_METADATA "charcl.host_name"
+
 /* A kernel is a stub, which calls its body under a name with this prefix. */
 #define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
 

@@ -2,8 +2,10 @@
 #include "base/setting.h"
 #include "compiler/frontend/clang.h"
 #include "compiler/language.h"
+
 #include "compiler/support/embed.h"
 #include "compiler/support/ir.h"
+#include <string.h>
 
 /* Folders that exist only in memory. */
 #define SYSTEM_FOLDER "/<charcl>"
@@ -15,12 +17,14 @@
 #define DEFINE(name, ...) "-D" #name,
 
 EMBED(base_header, BASE_HEADER_PATH);
-EMBED(prelude, PRELUDE_PATH);
+EMBED(prelude, FRONTEND_PATH "/prelude.cl");
+EMBED(extensions_header, FRONTEND_PATH "/extensions.cl");
 
 // clang-format off
 static const char *const common_args[] = {
-    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE),
+    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) QUIET_LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE),
     LANGUAGE_EXTENSIONS(DEFINE) EXTENSION_FEATURES(DEFINE) /* Clang alone would define some only from OpenCL C 2.0 on */
+    QUIET_LANGUAGE_EXTENSIONS(DEFINE)
     /* Sub-groups work in every version. The extension is not claimed: it promises them independent progress. */
     "-cl-ext=+cl_khr_subgroups", "-Ucl_khr_subgroups", "-D__opencl_c_subgroups",
     "-D__OPENCL_VERSION__=310", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
@@ -71,13 +75,15 @@ static struct list arguments_for(struct job *job, const struct build_request *re
     return args;
 }
 
-enum { OWN_FILES = 2 };
+enum { OWN_FILES = 3 };
 
 static struct clang_file *files_for(struct job *job, const struct build_request *request)
 {
     struct clang_file *files = NEW(&job->arena, struct clang_file, request->header_count + OWN_FILES);
     files[0] = (struct clang_file){ SYSTEM_FOLDER "/opencl-c-base.h", base_header, EMBEDDED_SIZE(base_header) };
     files[1] = (struct clang_file){ SYSTEM_FOLDER "/prelude.h", prelude, EMBEDDED_SIZE(prelude) };
+    files[2] =
+        (struct clang_file){ SYSTEM_FOLDER "/extensions.h", extensions_header, EMBEDDED_SIZE(extensions_header) };
     FOR(i, request->header_count) {
         const struct header *header = &request->headers[i];
         const char *path = *header->name == '/' ? header->name : job_format(job, HEADERS_FOLDER "/%s", header->name);
@@ -89,6 +95,22 @@ static struct clang_file *files_for(struct job *job, const struct build_request 
 static void looking_for(void *dependencies, const char *path)
 {
     depend_on_path(dependencies, path);
+}
+
+/* Declaring the built-ins that Clang lacks takes milliseconds. So only a program that has failed for want of one gets
+ * them, and others may have functions of those names. */
+static LLVMModuleRef compile_with_what_it_needs(struct job *job, struct clang_job *clang, struct list *args)
+{
+    size_t start = strlen(job_log(job));
+    LLVMModuleRef module = clang_compile(job_context(job), clang);
+    const char *log = job_log(job) + start;
+    if (module || (!strstr(log, "identifier 'intel_sub_group_") && !strstr(log, "identifier 'work_group_")))
+        return module;
+    job_cut_log(job, start);
+    list_add(&job->arena, args, "-include" SYSTEM_FOLDER "/extensions.h");
+    clang->args = (const char *const *)args->items;
+    clang->arg_count = args->count;
+    return clang_compile(job_context(job), clang);
 }
 
 LLVMModuleRef source_compile(struct job *job, const struct build_request *request, const struct options *options,
@@ -114,7 +136,7 @@ LLVMModuleRef source_compile(struct job *job, const struct build_request *reques
                                .log = job->log,
                                .looking_for = looking_for,
                                .context = dependencies };
-    LLVMModuleRef module = clang_compile(job_context(job), &clang);
+    LLVMModuleRef module = compile_with_what_it_needs(job, &clang, &args);
 
     /* By C99, an `inline` function is defined in some other file. Authors of kernels mean the one that they wrote. */
     if (module)

@@ -22,10 +22,10 @@ static void *library_function(const char *name)
     return function;
 }
 
-static void *address_of(const char *name, void *const *variables)
+static void *address_of(const char *name, const struct shared_variable *variables)
 {
     if (strncmp(name, VARIABLE_PREFIX, strlen(VARIABLE_PREFIX)) == 0)
-        return variables[strtoul(name + strlen(VARIABLE_PREFIX), NULL, 10)];
+        return variables[strtoul(name + strlen(VARIABLE_PREFIX), NULL, 10)].address;
     return library_function(name);
 }
 
@@ -83,7 +83,7 @@ static LLVMErrorRef create_jit(LLVMOrcLLJITRef *jit, struct bytes object)
     return LLVMOrcCreateLLJIT(jit, builder);
 }
 
-void *load_object(struct job *job, struct bytes object, const char *symbol, void *const *variables,
+void *load_object(struct job *job, struct bytes object, const char *symbol, const struct shared_variable *variables,
                   loaded_object *loaded)
 {
     LLVMOrcLLJITRef jit;

@@ -1,6 +1,6 @@
 #include "compiler/lower/extract.h"
 #include "compiler/frontend/portable.h"
-#include "compiler/support/ir.h"
+#include "compiler/support/build.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
@@ -115,6 +115,29 @@ LLVMModuleRef extract_kernel(struct job *job, struct bytes binary, const struct 
     return part;
 }
 
+static Value constant_text(const struct ir *ir, const char *text, size_t length)
+{
+    Value bytes = LLVMConstStringInContext2(ir->context, text, length, false);
+    Value global = LLVMAddGlobal(ir->module, LLVMTypeOf(bytes), "");
+    LLVMSetInitializer(global, bytes);
+    return global;
+}
+
+/* Constant data is nameless there, so that the host cannot write to it. */
+static Value table_row(const struct ir *ir, Value variable)
+{
+    unsigned length = 0;
+    struct list host = ir_global_metadata(ir, variable, HOST_NAME_METADATA);
+    bool is_constant = LLVMIsGlobalConstant(variable);
+    const char *name = is_constant ? "" : ir_name(variable);
+    const char *host_name = host.count && !is_constant ? LLVMGetMDString(host.items[0], &length) : "";
+    return LLVMConstStructInContext(ir->context,
+                                    VALUES(LLVMConstPointerCast(variable, ir->ptr),
+                                           ir_i64(ir, ir_size(ir, LLVMGlobalGetValueType(variable))),
+                                           constant_text(ir, name, strlen(name)), constant_text(ir, host_name, length)),
+                                    false);
+}
+
 LLVMModuleRef extract_variables(struct job *job, struct bytes binary)
 {
     LLVMModuleRef whole = portable_open(job, binary);
@@ -123,9 +146,16 @@ LLVMModuleRef extract_variables(struct job *job, struct bytes binary)
     FOR_FUNCTIONS(function, whole)
         replace_address(job, function, NULL);
     struct list variables = shared_variables(job, whole);
-    Value addresses = LLVMConstStructInContext(job_context(job), (Value *)variables.items, variables.count, false);
-    Value table = LLVMAddGlobal(whole, LLVMTypeOf(addresses), VARIABLES_TABLE);
-    LLVMSetInitializer(table, addresses);
+    struct ir ir;
+    ir_open(&ir, whole, &job->arena);
+    Type row = LLVMStructTypeInContext(ir.context, TYPES(ir.ptr, ir.i64, ir.ptr, ir.ptr), false);
+    Value *rows = NEW(&job->arena, Value, variables.count + 1);
+    FOR(i, variables.count)
+        rows[i] = table_row(&ir, variables.items[i]);
+    rows[variables.count] = LLVMConstNull(row);
+    Value table = LLVMAddGlobal(whole, LLVMArrayType2(row, variables.count + 1), VARIABLES_TABLE);
+    LLVMSetInitializer(table, LLVMConstArray2(row, rows, variables.count + 1));
+    ir_close(&ir);
     return keep_only(job, whole, &table, 1);
 }
 

@@ -299,6 +299,36 @@ void ir_mark_with(const struct ir *ir, Value inst, const char *kind, Value const
     ir_set_metadata(ir, inst, kind, LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &content, 1)));
 }
 
+struct list ir_global_metadata(const struct ir *ir, Value global, const char *kind)
+{
+    size_t count;
+    struct list items = { 0 };
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    FOR(i, count) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != metadata_kind(ir, kind))
+            continue;
+        Value node = LLVMMetadataAsValue(ir->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        items.count = items.capacity = LLVMGetMDNodeNumOperands(node);
+        items.items = NEW(ir->arena, void *, items.count);
+        LLVMGetMDNodeOperands(node, (Value *)items.items);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return items;
+}
+
+void ir_set_global_metadata(const struct ir *ir, Value global, const char *kind, const Value *items, unsigned count)
+{
+    LLVMMetadataRef *operands = NEW(ir->arena, LLVMMetadataRef, count);
+    FOR(i, count)
+        operands[i] = LLVMValueAsMetadata(items[i]);
+    LLVMGlobalSetMetadata(global, metadata_kind(ir, kind), LLVMMDNodeInContext2(ir->context, operands, count));
+}
+
+Value ir_text(const struct ir *ir, const char *text)
+{
+    return LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, text, strlen(text)));
+}
+
 void ir_copy_aliasing(const struct ir *ir, Value to, Value from)
 {
     ir_set_metadata(ir, to, "alias.scope", ir_metadata(ir, from, "alias.scope"));

@@ -121,5 +121,8 @@ Value ir_metadata(const struct ir *ir, Value inst, const char *kind);
 void ir_set_metadata(const struct ir *ir, Value inst, const char *kind, Value node); /* NULL removes it */
 void ir_mark(const struct ir *ir, Value inst, const char *kind);                     /* with an empty node */
 void ir_mark_with(const struct ir *ir, Value inst, const char *kind, Value constant);
+struct list ir_global_metadata(const struct ir *ir, Value global, const char *kind); /* the node's operands */
+void ir_set_global_metadata(const struct ir *ir, Value global, const char *kind, const Value *items, unsigned count);
+Value ir_text(const struct ir *ir, const char *text); /* as an operand of metadata */
 void ir_copy_aliasing(const struct ir *ir, Value to, Value from);
 void ir_drop_poison_flags(Value inst);

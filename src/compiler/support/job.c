@@ -140,6 +140,13 @@ const char *job_log(struct job *job)
     return job->log_text;
 }
 
+void job_cut_log(struct job *job, size_t length)
+{
+    fflush(job->log);
+    memset(job->log_text + length, 0, job->log_size - length);
+    fseek(job->log, length, SEEK_SET);
+}
+
 bool job_error(struct job *job, const char *format, ...)
 {
     va_list arguments;

@@ -27,6 +27,9 @@ LLVMContextRef job_context(struct job *job);
 /* What has been written to the log so far. */
 const char *job_log(struct job *job);
 
+/* Forgets all but the first `length` bytes of the log. */
+void job_cut_log(struct job *job, size_t length);
+
 /* Logs a line that begins with "error: ", and returns false. */
 __attribute__((format(printf, 2, 3))) bool job_error(struct job *job, const char *format, ...);
 

@@ -65,7 +65,7 @@ static const char *read_conversion(struct conversion *c, const char *text)
 }
 
 /* Copies a string from an address that may be bad or hold no terminator: the system reports what would fault. */
-static char *copy_untrusted(uintptr_t address, size_t limit)
+char *copy_untrusted(uintptr_t address, size_t limit)
 {
     char *copy = malloc(limit + 1);
     size_t length = 0;

@@ -19,9 +19,9 @@ static Value check_extension(struct instruction *in)
         SPIRV_EXTENSIONS,
         /* These are hints, or are implemented as far as compilers use them for a CPU. */
         "SPV_KHR_float_controls", "SPV_KHR_float_controls2", "SPV_KHR_fma", "SPV_KHR_relaxed_extended_instruction",
-        "SPV_KHR_uniform_group_instructions", "SPV_EXT_optnone", "SPV_EXT_arithmetic_fence",
+        "SPV_EXT_optnone", "SPV_EXT_arithmetic_fence",
         "SPV_EXT_relaxed_printf_string_address_space", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1",
-        "SPV_GOOGLE_user_type", "SPV_INTEL_subgroups", "SPV_INTEL_arithmetic_fence",
+        "SPV_GOOGLE_user_type", "SPV_INTEL_arithmetic_fence",
         "SPV_INTEL_arbitrary_precision_integers", "SPV_ALTERA_arbitrary_precision_integers",
         "SPV_INTEL_bfloat16_conversion", "SPV_INTEL_cache_controls", "SPV_INTEL_debug_module",
         "SPV_INTEL_fp_fast_math_mode", "SPV_INTEL_fp_max_error", "SPV_INTEL_function_pointers",
@@ -124,6 +124,8 @@ static const char *operands_of(uint32_t kind)
     case SpvDecorationMaxByteOffsetId:
     case SpvDecorationFPRoundingMode:
     case SpvDecorationFPFastMathMode:      return "w";
+    case HOST_ACCESS:
+    case EARLY_HOST_ACCESS:                return "ws";
     case SpvDecorationLinkageAttributes:   return "sw";
     default:                               return NULL;
     }

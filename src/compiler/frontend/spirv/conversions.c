@@ -24,36 +24,11 @@ static Value convert(struct instruction *in)
     return call_with_signs(in, name, signs, in->x, 1);
 }
 
-static Type like_result(const struct instruction *in, Type scalar)
-{
-    return with_lanes(scalar, lanes_of(in->llvm));
-}
-
 static Value quantize_to_half(struct instruction *in)
 {
     const struct ir *ir = in->ir;
-    Type halves = like_result(in, LLVMHalfTypeInContext(ir->context));
+    Type halves = with_lanes(LLVMHalfTypeInContext(ir->context), lanes_of(in->llvm));
     return LLVMBuildFPCast(ir->b, LLVMBuildFPCast(ir->b, in->x[0], halves, ""), in->llvm, "");
-}
-
-/* A bfloat16 is the upper half of a float, rounded to nearest even. */
-static Value float_to_bfloat(struct instruction *in)
-{
-    const struct ir *ir = in->ir;
-    Type words = like_result(in, ir->i32);
-    Value x = fit(in, in->x[0], like_result(in, LLVMFloatTypeInContext(ir->context)));
-    Value bits = ir_reinterpret(ir, x, words), half_way = ir_const(words, 0x7fff), shift = ir_const(words, 16);
-    Value rounded = ir_add(ir, bits, ir_add(ir, half_way, ir_and(ir, ir_lshr(ir, bits, shift), ir_const(words, 1))));
-    Value quiet = ir_or(ir, bits, ir_const(words, 0x400000)), is_nan = LLVMBuildFCmp(ir->b, LLVMRealUNO, x, x, "");
-    return ir_zext(ir, ir_lshr(ir, ir_select(ir, is_nan, quiet, rounded), shift), in->llvm);
-}
-
-static Value bfloat_to_float(struct instruction *in)
-{
-    const struct ir *ir = in->ir;
-    Type words = like_result(in, ir->i32);
-    Value bits = ir_shl(ir, ir_zext(ir, in->x[0], words), ir_const(words, 16));
-    return ir_reinterpret(ir, bits, like_result(in, LLVMFloatTypeInContext(ir->context)));
 }
 
 static Value pointer_to_integer(struct instruction *in)
@@ -100,8 +75,8 @@ static const struct operation conversions[] = {
     { SpvOpConvertSToF, "f:i", convert, .signs = "ss" },
     { SpvOpFConvert, "f:f", convert, .signs = "ss" },
     { SpvOpQuantizeToF16, "f:=", quantize_to_half },
-    { OP_FLOAT_TO_BFLOAT, "i:f", float_to_bfloat },
-    { OP_BFLOAT_TO_FLOAT, "f:i", bfloat_to_float },
+    { OP_FLOAT_TO_BFLOAT, "i:f", call_named, 0, "__spirv_float_to_bfloat", "u" },
+    { OP_BFLOAT_TO_FLOAT, "f:i", call_named, 0, "__spirv_bfloat_to_float", "u" },
 
     { SpvOpBitcast, "a:a", reinterpret },
     { SpvOpConvertPtrToU, "I:h", pointer_to_integer },

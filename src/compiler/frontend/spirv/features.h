@@ -17,6 +17,8 @@ enum { SPIRV_VERSION_COUNT = 7 }; /* 1.0 to 1.6 */
     "SPV_EXT_shader_atomic_float_add",      \
     "SPV_EXT_shader_atomic_float16_add",    \
     "SPV_EXT_shader_atomic_float_min_max",  \
+    "SPV_KHR_uniform_group_instructions",   \
+    "SPV_INTEL_subgroups",                  \
     "SPV_INTEL_memory_access_aliasing",     \
     "SPV_INTEL_optnone"
 
@@ -27,7 +29,8 @@ enum { SPIRV_VERSION_COUNT = 7 }; /* 1.0 to 1.6 */
     X(Pipes) X(DeviceEnqueue) X(Groups) X(SubgroupDispatch)                                                    \
     X(GroupNonUniform) X(GroupNonUniformVote) X(GroupNonUniformArithmetic) X(GroupNonUniformBallot)            \
     X(GroupNonUniformShuffle) X(GroupNonUniformShuffleRelative) X(GroupNonUniformClustered)                    \
-    X(GroupNonUniformRotateKHR)                                                                                \
+    X(GroupNonUniformRotateKHR) X(GroupUniformArithmeticKHR)                                                   \
+    X(SubgroupShuffleINTEL) X(SubgroupBufferBlockIOINTEL) X(SubgroupImageBlockIOINTEL)                         \
     X(Int64Atomics) X(AtomicFloat16AddEXT) X(AtomicFloat32AddEXT) X(AtomicFloat64AddEXT)                       \
     X(AtomicFloat16MinMaxEXT) X(AtomicFloat32MinMaxEXT) X(AtomicFloat64MinMaxEXT)                              \
     X(DotProduct) X(DotProductInput4x8Bit) X(DotProductInput4x8BitPacked) X(BitInstructions) X(ShaderClockKHR) \

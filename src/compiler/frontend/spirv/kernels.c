@@ -7,20 +7,6 @@
 
 enum { MOST_POINTER_LEVELS = 8, LONGEST_TYPE_NAME = 1024 };
 
-static void attach(const struct ir *ir, Value kernel, const char *kind, const Value *items, unsigned count)
-{
-    LLVMMetadataRef *nodes = NEW(ir->arena, LLVMMetadataRef, count);
-    FOR(i, count)
-        nodes[i] = LLVMValueAsMetadata(items[i]);
-    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(ir->context, kind, strlen(kind)),
-                          LLVMMDNodeInContext2(ir->context, nodes, count));
-}
-
-static Value text_value(const struct ir *ir, const char *text, size_t length)
-{
-    return LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, text, length));
-}
-
 const void *intern(const struct instruction *in, const char *text)
 {
     return LLVMMDStringInContext2(in->ir->context, text, strlen(text));
@@ -120,15 +106,17 @@ static void describe_arguments(struct instruction *in, const struct function *fu
                           parameter->type->kind != SpvOpTypeImage;
             const char *text = is_fit ? listed : facts[f].derive(in, parameter);
             spend(in, 16 + strlen(text));
-            items[i] = text_value(ir, text, strlen(text));
+            items[i] = ir_text(ir, text);
             list = list && list[length] ? list + length + 1 : NULL;
         }
-        attach(ir, kernel, facts[f].kind, items, function->parameters.count);
+        ir_set_global_metadata(ir, kernel, facts[f].kind, items, function->parameters.count);
     }
-    FOR(i, function->parameters.count)
-        items[i] = ir_i64(ir, number_decorating(in, function->parameters.items[i], SpvDecorationMaxByteOffset,
-                                                SpvDecorationMaxByteOffsetId));
-    attach(ir, kernel, MAX_SIZES_METADATA, items, function->parameters.count);
+    FOR(i, function->parameters.count) {
+        uint64_t most = number_decorating(in, function->parameters.items[i], SpvDecorationMaxByteOffset,
+                                          SpvDecorationMaxByteOffsetId);
+        items[i] = ir_i32(ir, most <= UINT32_MAX ? most : 0);
+    }
+    ir_set_global_metadata(ir, kernel, MAX_SIZES_METADATA, items, function->parameters.count);
 }
 
 static void apply_mode(struct spirv *module, const uint32_t *at, Value kernel)
@@ -156,7 +144,7 @@ static void apply_mode(struct spirv *module, const uint32_t *at, Value kernel)
             DEMAND(&in, number && number <= INT32_MAX, "%ju is no valid size", (uintmax_t)number);
             numbers[i] = ir_i32(in.ir, number);
         }
-        attach(in.ir, kernel, sizes[s].metadata, numbers, sizes[s].count);
+        ir_set_global_metadata(in.ir, kernel, sizes[s].metadata, numbers, sizes[s].count);
     }
 }
 
@@ -196,7 +184,7 @@ void make_kernel(struct spirv *module, const uint32_t *entry_point)
     if (module->options->flags & OPTION_UNIFORM_GROUPS)
         LLVMAddAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
                                 LLVMCreateStringAttribute(ir->context, uniform, strlen(uniform), "true", 4));
-    attach(ir, kernel, FROM_SPIRV_METADATA, NULL, 0);
+    ir_set_global_metadata(ir, kernel, FROM_SPIRV_METADATA, VALUES(ir_i32(ir, 1)));
     describe_arguments(&in, function, kernel);
     FOR_EACH(const uint32_t *, mode, function->id->modes)
         apply_mode(module, mode, kernel);

@@ -21,6 +21,7 @@ enum {
     OP_ARITHMETIC_FENCE = 6145,
     OPCODE_LIMIT = 8192,
 };
+enum { EARLY_HOST_ACCESS = 6147, HOST_ACCESS = 6188 }; /* decorations */
 
 struct type {
     SpvOp kind;

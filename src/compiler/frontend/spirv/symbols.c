@@ -41,18 +41,21 @@ bool is_reserved_name(const char *name)
     return strcmp(name, "printf") == 0;
 }
 
+/* Its number keeps it from every name that may be wanted later. */
+static const char *internal_name(const struct instruction *in, const char *name)
+{
+    if (in->result->kernel_name)
+        return job_format(in->module->job, KERNEL_BODY_PREFIX "%s", in->result->kernel_name);
+    const char *numbered = job_format(in->module->job, "%s.%u", name, in->result->number);
+    return is_reserved_name(numbered) ? numbered + strlen(name) : numbered;
+}
+
 static void name_definition(const struct instruction *in, Value symbol, struct linkage linkage)
 {
-    const char *name = linkage.name;
-    if (linkage.kind == INTERNAL || is_taken(in, name)) {
-        LLVMSetLinkage(symbol, LLVMInternalLinkage);
-        name = in->result->kernel_name  ? job_format(in->module->job, KERNEL_BODY_PREFIX "%s", in->result->kernel_name)
-               : is_reserved_name(name) ? ""
-                                        : name;
-        name = job_format(in->module->job, "%s.%u", name, in->result->number); /* which no other module can ask for */
-    } else if (linkage.kind != SpvLinkageTypeExport) {
-        LLVMSetLinkage(symbol, LLVMWeakODRLinkage);
-    }
+    bool is_internal = linkage.kind == INTERNAL || is_taken(in, linkage.name);
+    const char *name = is_internal ? internal_name(in, linkage.name) : linkage.name;
+    if (is_internal || linkage.kind != SpvLinkageTypeExport)
+        LLVMSetLinkage(symbol, is_internal ? LLVMInternalLinkage : LLVMWeakODRLinkage);
     LLVMSetValueName2(symbol, name, strlen(name));
 }
 
@@ -91,6 +94,18 @@ static Value make_private_variable(struct instruction *in, const struct type *ty
     return variable;
 }
 
+/* The host may write to such a variable, whatever kernels may do. */
+static void give_host_name(const struct instruction *in, Value variable)
+{
+    const uint32_t *access = decoration_of(in->result, HOST_ACCESS);
+    if (!access && !(access = decoration_of(in->result, EARLY_HOST_ACCESS)))
+        return;
+    const char *name = (const char *)(access + 1);
+    spend(in, strlen(name));
+    ir_set_global_metadata(in->ir, variable, HOST_NAME_METADATA, VALUES(ir_text(in->ir, name)));
+    LLVMSetGlobalConstant(variable, LLVMGetPointerAddressSpace(in->llvm) == SPACE_CONSTANT);
+}
+
 static Value make_global_variable(struct instruction *in, const struct type *type)
 {
     struct linkage linkage = linkage_of(in);
@@ -107,6 +122,7 @@ static Value make_global_variable(struct instruction *in, const struct type *typ
                                         (space != SPACE_LOCAL && decoration_of(in->result, SpvDecorationConstant)));
     if (!is_imported) {
         name_definition(in, variable, linkage);
+        give_host_name(in, variable);
         LLVMSetInitializer(variable, (space == SPACE_LOCAL ? LLVMGetUndef : LLVMConstNull)(type->llvm));
     }
     return variable;
@@ -139,11 +155,19 @@ void initialize_variable(struct spirv *module, const uint32_t *at)
 
 static Value import_function(const struct instruction *in, const char *name, Type type)
 {
+    if (strncmp(name, "llvm.", strlen("llvm.")) == 0) /* which only a kernel that calls it is refused for */
+        name = job_format(in->module->job, "imported %s", name);
     check_import(in, name);
     Value earlier = LLVMGetNamedFunction(in->ir->module, name);
     Type known = earlier ? LLVMGlobalGetValueType(earlier) : builtins_type(in->ir->context, name);
     DEMAND(in, (!known || known == type) && !LLVMGetNamedGlobal(in->ir->module, name), "'%s' has another type", name);
     return earlier ? earlier : LLVMAddFunction(in->ir->module, name, type);
+}
+
+/* A module may bring its own version of a device library's function, for devices that lack it. */
+static bool is_stand_in(const struct instruction *in, const char *name, Type type)
+{
+    return strncmp(name, "__devicelib_", strlen("__devicelib_")) == 0 && builtins_type(in->ir->context, name) == type;
 }
 
 static Value make_function(struct instruction *in)
@@ -155,6 +179,8 @@ static Value make_function(struct instruction *in)
     DEMAND(in, function->type->kind == SpvOpTypeFunction && function->type->element->llvm == in->llvm,
            "the function has the wrong type");
     spend(in, function->type->count);
+    if (is_stand_in(in, linkage.name, function->type->llvm))
+        function->labels.count = 0;
     if (function->labels.count)
         name_definition(in, function->llvm = LLVMAddFunction(in->ir->module, "", function->type->llvm), linkage);
     else
