@@ -71,12 +71,12 @@ conda_install() {
 
 # install_toolchain PURPOSE...: installs those parts of toolchain.txt, and makes `configure` and `compile` use them.
 install_toolchain() {
-    local wanted
+    local wanted record=$toolchain/installed.txt
     [[ $(uname -m) == x86_64 ]] || die "the pinned toolchain is for x86-64. Install scripts/packages.txt instead."
     mapfile -t wanted < <(listed toolchain.txt "$@")
-    if ! [[ -f $toolchain/installed.txt ]] || listed toolchain.txt "$@" | grep -vxFf "$toolchain/installed.txt" >/dev/null; then
+    if ! [[ -f $record ]] || listed toolchain.txt "$@" | grep -vxFf "$record" >/dev/null; then
         conda_install "$toolchain" "${wanted[@]}"
-        printf '%s\n' "${wanted[@]}" >>"$toolchain/installed.txt"
+        printf '%s\n' "${wanted[@]}" >>"$record"
     fi
     PATH=$toolchain/bin:$PATH
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH PKG_CONFIG_PATH # an active environment sets these
@@ -107,8 +107,8 @@ install_tools() {
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-    cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING \
-        -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 "${toolchain_options[@]}" "${@:2}" >&2
+    cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER="$(command -v clang-22)" \
+        -DCMAKE_CXX_COMPILER="$(command -v clang++-22)" "${toolchain_options[@]}" "${@:2}" >&2
 }
 
 # compile FOLDER [TARGET...]
