@@ -87,6 +87,11 @@ is_portable() {
     grep -qs '^CHARCL_PORTABLE:BOOL=ON' "$1/CMakeCache.txt"
 }
 
+# The build folder that packages are made of.
+portable_build() {
+    if is_portable "$build"; then echo "$build"; else echo "$build/portable"; fi
+}
+
 # needs_toolchain PURPOSE...: a build folder keeps its tools, and a new one takes the system's if it can without sudo.
 needs_toolchain() {
     if [[ -f $build/build.ninja ]]; then
