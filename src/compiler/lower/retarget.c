@@ -44,8 +44,9 @@ static void prepare_calls(Value function)
     }
 }
 
-static void prepare_definition(Value function)
+static void prepare_definition(const struct ir *ir, Value function)
 {
+    set_target_attributes(ir, function); /* LLVM takes milliseconds to describe the processor for each new set */
     ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
     LLVMSetLinkage(function, LLVMInternalLinkage);
     /* `restrict` says nothing of other work-items, yet LLVM would move accesses across barriers by it. */
@@ -64,7 +65,7 @@ void retarget(const struct ir *ir, const struct target *target)
         LLVMSetFunctionCallConv(function, LLVMCCallConv);
         prepare_calls(function);
         if (!LLVMIsDeclaration(function))
-            prepare_definition(function);
+            prepare_definition(ir, function);
     }
     FOR_GLOBALS(global, ir->module)
         if (!LLVMIsDeclaration(global))
