@@ -234,6 +234,17 @@ PROCESS_TEST(kernels_are_compiled_while_they_wait_and_not_within_their_profile)
            QUERY(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED) + making);
 }
 
+/* Only looks on, so that a worker runs the launch and starts the compiler's threads. */
+static bool run_on_a_worker(struct fixture *t, cl_kernel kernel)
+{
+    cl_event event;
+    EXPECT_OK(enqueue(t, kernel, RANGE(ITEMS), &event));
+    EXPECT_OK(clFlush(t->queue));
+    EXPECT(EVENTUALLY(status_of(event) == CL_COMPLETE));
+    release_event(event);
+    return true;
+}
+
 /* Leaves an errand at work for a good while. */
 static cl_kernel start_slow_tuning(struct fixture *t, cl_uint salt)
 {
@@ -248,7 +259,7 @@ static cl_kernel start_slow_tuning(struct fixture *t, cl_uint salt)
     release_program(program);
     SET_ARG(kernel, 0, cl_mem, buffer(t, 2 * ITEMS * sizeof(cl_uint), NULL));
     SET_ARG(kernel, 1, cl_uint, 50);
-    EXPECT(EVENTUALLY(!enqueue(t, kernel, RANGE(ITEMS), NULL) && !clFinish(t->queue) && compiler_threads() > 1));
+    EXPECT(EVENTUALLY(run_on_a_worker(t, kernel) && compiler_threads() > 1));
     return kernel;
 }
 
@@ -267,8 +278,8 @@ PROCESS_TEST(child_tunes_what_its_parent_was_tuning)
     cl_kernel kernel = OWN(t, start_slow_tuning(t, 3));
     FOR(i, 5)
         IN_CHILD(expect_working(t, i));
-    IN_CHILD(EXPECT(EVENTUALLY(!enqueue(t, kernel, RANGE(ITEMS), NULL) && !clFinish(t->queue) &&
-                               (compiler_threads() || events(t, "GenerateCode", "tuned")))));
+    IN_CHILD(
+        EXPECT(EVENTUALLY(run_on_a_worker(t, kernel) && (compiler_threads() || events(t, "GenerateCode", "tuned")))));
 }
 
 struct runner {

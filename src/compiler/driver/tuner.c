@@ -300,8 +300,8 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *pl
         tuner->used_by_all_before = lap->used_by_all;
     double share = MIN(tuner->used / MAX((double)lap->used_by_all - tuner->used_by_all_before, 1), 1);
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
-    double allowance = tuner->has_ended_a_launch ? ALLOWANCE * share : 0;
-    if (!lap->items_left && !allowance)
+    double allowance = tuner->has_ended_a_launch && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
+    if (!lap->items_left && !tuner->has_ended_a_launch)
         tuner->has_ended_a_launch = true;
     return HOT_TIME + USED_FOR_EACH_SPENT * MAX(cost - allowance, 0);
 }
