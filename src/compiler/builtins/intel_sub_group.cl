@@ -101,11 +101,10 @@ FOR_UNSIGNED_TYPES(DEFINE_ROW_ACCESS)
     DEFINE_IMAGE_BLOCKS(N, T, suffix, __read_only, __write_only) \
     DEFINE_IMAGE_BLOCKS(N, T, suffix, __read_write, __read_write)
 #define DEFINE_ALL_BLOCKS(T, suffix) \
-    DEFINE_BLOCKS(, T, suffix) DEFINE_BLOCKS(2, T, suffix) DEFINE_BLOCKS(4, T, suffix) DEFINE_BLOCKS(8, T, suffix)
+    DEFINE_BLOCKS(, T, suffix) DEFINE_BLOCKS(2, T, suffix) DEFINE_BLOCKS(4, T, suffix) DEFINE_BLOCKS(8, T, suffix) \
+    DEFINE_BLOCKS(16, T, suffix)
 DEFINE_ALL_BLOCKS(uint, )
 DEFINE_ALL_BLOCKS(uint, _ui)
 DEFINE_ALL_BLOCKS(ulong, _ul)
 DEFINE_ALL_BLOCKS(ushort, _us)
 DEFINE_ALL_BLOCKS(uchar, _uc)
-DEFINE_BLOCKS(16, ushort, _us)
-DEFINE_BLOCKS(16, uchar, _uc)

@@ -46,9 +46,8 @@ __SMALL(__COLLECTIVES)
     __IMAGE_BLOCKS(V, suffix, __read_only, __write_only) \
     __IF_READ_WRITE(__IMAGE_BLOCKS(V, suffix, __read_write, __read_write))
 #define __ALL_BLOCKS(T, suffix) \
-    __BLOCKS(T, T, suffix) __BLOCKS(T, T##2, suffix##2) __BLOCKS(T, T##4, suffix##4) __BLOCKS(T, T##8, suffix##8)
-__ALL_BLOCKS(uint, ) __ALL_BLOCKS(uint, _ui) __ALL_BLOCKS(ulong, _ul)
-__ALL_BLOCKS(ushort, _us) __BLOCKS(ushort, ushort16, _us16)
-__ALL_BLOCKS(uchar, _uc) __BLOCKS(uchar, uchar16, _uc16)
+    __BLOCKS(T, T, suffix) __BLOCKS(T, T##2, suffix##2) __BLOCKS(T, T##4, suffix##4) __BLOCKS(T, T##8, suffix##8) \
+    __BLOCKS(T, T##16, suffix##16)
+__ALL_BLOCKS(uint, ) __ALL_BLOCKS(uint, _ui) __ALL_BLOCKS(ulong, _ul) __ALL_BLOCKS(ushort, _us) __ALL_BLOCKS(uchar, _uc)
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable
