@@ -1,7 +1,7 @@
 # libcharcl.so, which every OpenCL program on the machine loads: no LLVM and no C++.
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../src/base/*.c ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
 add_library(charcl SHARED dispatch.c ${sources})
 target_compile_definitions(charcl PRIVATE "CL_API_ENTRY=__attribute__((visibility(\"default\")))")
 target_link_libraries(charcl PRIVATE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)

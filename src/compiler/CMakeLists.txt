@@ -52,7 +52,7 @@ add_custom_command(
 set_source_files_properties(frontend/spirv/names.c PROPERTIES
     INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR} OBJECT_DEPENDS ${spirv_names})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp ../base/*.c)
 list(FILTER sources EXCLUDE REGEX "/compiler/(tools/.*|frontend/clang.cpp)$")
 add_library(charcl-compiler-objects OBJECT ${sources})
 target_link_libraries(charcl-compiler-objects PUBLIC charcl-llvm Threads::Threads)

@@ -77,6 +77,8 @@ struct inspection {
     enum view view;
     const char *stage;  /* after which VIEW_IR looks */
     const char *kernel; /* or NULL for all */
+    const char *cpu;    /* to plan for, or NULL for the host */
+    bool is_detailed;   /* VIEW_REPORT tells of the fast lines too */
 
     /* The launch. Without these, it is a large one whose buffers do not overlap. */
     const char *recipe;   /* see recipe/text.h */

@@ -50,6 +50,7 @@ struct launch_facts {
     const void *args;
     const struct extent *extents; /* one for each argument */
     uint32_t compute_units;
+    uint64_t cache_size; /* of all the last-level caches that those use */
 };
 
 /* A buffer that the code only adds to, atomically and without reading the result. */

@@ -1,5 +1,6 @@
 /* Devices, and what the core asks of the hardware. */
 #pragma once
+#include "base/processor.h"
 #include "core/object.h"
 
 #include <sched.h>
@@ -10,9 +11,10 @@ struct launch_command;
 /* What the root device and its sub-devices have in common. */
 struct hardware {
     char name[64];
-    cl_uint megahertz, vector_bytes, cache_line;
+    cl_uint megahertz, cache_line;
     cl_ulong cache_size, memory_size, max_allocation;
-    bool streams_slowly; /* stores around the cache are slower than prefetched ones through it */
+    cl_uint cpus, caches; /* that the process may use; the caches are of the last level, and of that size */
+    struct processor processor;
 };
 
 /* A run of compute units, which are numbered so that neighbours share caches. */
@@ -33,6 +35,15 @@ struct _cl_device_id {
 void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uint unit_count);
 cl_int device_create_part(cl_device_id *result, cl_device_id parent, struct units units,
                           const cl_device_partition_property *partition, size_t partition_size);
+
+/* The last-level caches of its units together, or more than any launch needs if hwloc knows of none. */
+static inline uint64_t device_cache_size(cl_device_id device)
+{
+    const struct hardware *hardware = device->hardware;
+    cl_uint units = device->units.count < hardware->cpus ? device->units.count : hardware->cpus;
+    uint64_t size = (units * hardware->caches + hardware->cpus - 1) / hardware->cpus * hardware->cache_size;
+    return size ? size : UINT64_MAX;
+}
 
 /* Whether it is `whole` itself or one of its parts, at any depth. */
 static inline bool device_is_within(cl_device_id device, cl_device_id whole)

@@ -38,5 +38,5 @@ PROCESS_TEST(one_lane_is_chosen_for_a_stated_reason)
                               "y[i] = sum;"),
                     "width 1: gathers");
     EXPECT_CONTAINS(report_on(t, "vstore16(vload16(i, x) * 2, i, y);"), "width 1: its own vectors");
-    EXPECT_CONTAINS(report_on(t, "while (atomic_xchg(index, 1)); y[0]++; atomic_xchg(index, 0);"), "width 1: a loop");
+    EXPECT_CONTAINS(report_on(t, "int large[1 << 19]; large[index[i]] = n; y[i] = large[n];"), "width 1: its private");
 }

@@ -53,12 +53,22 @@ TEST(spin_locks_make_progress)
         "while (atomic_cmpxchg(lock, 0, 1) != 0); *count += 1; atomic_xchg(lock, 0);",
         "for (int done = 0; !done;) if ((done = !atomic_xchg(lock, 1))) { *count += 1; atomic_xchg(lock, 0); }",
         "uint ticket = atomic_inc(lock); while (atomic_add(count, 0) != ticket); atomic_inc(count);",
+        "uint ticket = atomic_inc(lock); while (*count != ticket); *count = ticket + 1;",
+        "while (atomic_inc(lock) != 0) atomic_dec(lock); *count += 1; atomic_dec(lock);",
+        "while (atomic_xchg(lock, 1)); *count += 1; mem_fence(CLK_GLOBAL_MEM_FENCE); *lock = 0;",
+        "for (;;) { if (atomic_cmpxchg(lock, 0, 1)) continue; *count += 1; atomic_xchg(lock, 0); break; }",
+        "uint old; do old = atomic_or(lock, 0); while (old || atomic_cmpxchg(lock, old, 1) != old); *count += 1; "
+        "atomic_and(lock, 0);",
+        "take(lock); *count += 1; atomic_xchg(lock, 0);",
     };
     FOR(c, COUNT(critical_sections)) {
         cl_uint lock[1] = { 0 }, count[1] = { 0 };
         trying("%s", critical_sections[c]);
-        cl_kernel k = build(
-            t, text(t, "kernel void k(global uint *lock, volatile global uint *count) { %s }", critical_sections[c]));
+        cl_kernel k =
+            build(t, text(t,
+                          "__attribute__((noinline)) void take(global uint *lock) { while (atomic_xchg(lock, 1)); }"
+                          "kernel void k(global uint *lock, volatile global uint *count) { %s }",
+                          critical_sections[c]));
         run(t, k, GROUPED(2 * GROUP, GROUP), INOUT(lock), INOUT(count));
         EXPECT_EQ(count[0], 2 * GROUP);
     }
@@ -112,4 +122,41 @@ TEST(ticket_lock_that_polls_a_volatile_word_makes_progress)
     cl_uint next[1] = { 0 }, serving[1] = { 0 }, sum[1] = { 0 };
     run(t, k, GROUPED(GROUP, GROUP), INOUT(next), INOUT(serving), INOUT(sum));
     EXPECT_EQ(sum[0], GROUP * (GROUP - 1) / 2);
+}
+
+TEST(lock_in_local_memory_hands_values_to_the_vector_code_after_it)
+{
+    cl_uint turns[ITEMS];
+    cl_kernel k = build(t, SOURCE(kernel void k(global uint * turns) {
+                            volatile local uint next, serving, sum;
+                            if (get_local_id(0) == 0)
+                                next = serving = sum = 0;
+                            barrier(CLK_LOCAL_MEM_FENCE);
+                            uint ticket = atomic_inc(&next);
+                            while (serving != ticket)
+                                continue;
+                            uint before = sum;
+                            sum = before + 3;
+                            atomic_inc(&serving);
+                            barrier(CLK_LOCAL_MEM_FENCE);
+                            turns[get_group_id(0) * get_local_size(0) + ticket] = before + sum;
+                        }));
+    run(t, k, GROUPED(ITEMS, GROUP), OUT(turns));
+    EXPECT_EACH(turns, ITEMS, 3 * (i % GROUP + GROUP));
+}
+
+TEST(retries_in_a_loop_give_each_item_what_it_replaced)
+{
+    cl_uint counters[3] = { 0 }, seen[3 * ITEMS] = { 0 };
+    cl_kernel k = build(t, SOURCE(kernel void k(global uint * counters, global uint * seen, int rounds) {
+                            for (int round = 0; round < rounds; round++) {
+                                uint expected, old = counters[round];
+                                do
+                                    expected = old, old = atomic_cmpxchg(counters + round, old, old + 1);
+                                while (old != expected);
+                                seen[round * get_global_size(0) + old] += round + 1;
+                            }
+                        }));
+    run(t, k, GROUPED(ITEMS, GROUP), INOUT(counters), INOUT(seen), VALUE(cl_int, 3));
+    EXPECT_EACH(seen, COUNT(seen), i / ITEMS + 1);
 }

@@ -91,10 +91,6 @@ bool is_signed_operation(Value inst);
 bool guess_stride(const struct analysis *a, Value inst, int64_t *stride);
 bool is_worth_a_bet(const struct analysis *a, Value inst, enum past past);
 
-/* growth.c */
-int64_t growth_per_pass(const struct analysis *a, const struct loop *loop, Value value);
-int64_t growth_per_group(const struct analysis *a, Value value);
-
 /* A load that carries this metadata reads a value that has this stride; see transform/regions.c. */
 #define STRIDE_METADATA "charcl.stride"
 
@@ -108,10 +104,4 @@ bool vector_intrinsic_name(const char *name, unsigned lanes, char wide[LONGEST_N
 bool is_address_step(Value value);                             /* a processor's addressing modes do it for nothing */
 const char *fold_of(Value atomic);                             /* as builtins/lanes.h names it, or NULL */
 bool is_foldable_atomic(const struct analysis *a, Value inst); /* one operation can stand for those of all lanes */
-
-/* Whether an extension only makes an index into a small object, which is then far from wrapping around. */
-bool is_small_index(const struct item *item, Value extension);
-uint32_t argument_bit(const struct item *item, Value access);
-unsigned vectors_in_table(const struct analysis *a, Value inst);
-bool is_contiguous(const struct analysis *a, Value access);
-bool runs_by_lanes(const struct analysis *a, Value inst);
+bool runs_by_lanes(const struct analysis *a, Value inst);      /* of what is no plain load or store */

@@ -1,6 +1,6 @@
 /* Guesses at how much a value grows from one pass of a loop, or from one group, to the next. They only steer unrolling
  * and prefetches, so they may be wrong: nothing is taken to wrap, and no clamp to bite. */
-#include "compiler/analysis/analysis.h"
+#include "compiler/analysis/address.h"
 
 #include <sys/param.h>
 
@@ -15,12 +15,10 @@ static uint64_t growth(struct walk walk, Value value, unsigned depth);
 
 static uint64_t growth_of_address(struct walk walk, Value gep, unsigned depth)
 {
-    uint64_t step = growth(walk, ir_operand(gep, 0), depth);
-    for (unsigned i = 1; i < ir_operand_count(gep); i++) {
-        int64_t scale;
-        ir_gep_step(walk.a->ir, gep, i, &scale);
-        step += scale * growth(walk, ir_operand(gep, i), depth);
-    }
+    struct address address = address_of(walk.a->item, gep, 1);
+    uint64_t step = growth(walk, address.base, depth);
+    FOR_EACH(struct term *, term, address.terms)
+        step += term->scale * growth(walk, term->value, depth);
     return step;
 }
 

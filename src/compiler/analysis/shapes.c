@@ -1,5 +1,5 @@
 /* Finds the shape of each value. */
-#include "compiler/analysis/analysis.h"
+#include "compiler/analysis/address.h"
 
 static const struct shape uniform = { AFFINE, .exact = true };
 

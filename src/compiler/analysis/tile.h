@@ -15,6 +15,11 @@ static inline unsigned tile_columns(struct tile tile)
     return tile.lanes * tile.vectors;
 }
 
+static inline bool has_neighbours(struct tile tile)
+{
+    return tile_columns(tile) * tile.rows > 1;
+}
+
 /* The range's dimension that lies that way. */
 static inline unsigned dimension_of(struct tile tile, enum way way)
 {

@@ -45,12 +45,13 @@ struct bytes generate_kernel(struct job *job, struct generation *generation)
 {
     struct bytes code = { 0 };
     struct remarks remarks = generation->remarks ? *generation->remarks : (struct remarks){ 0 };
+    remarks.is_detailed = generation->is_detailed;
     remarks.kernel = generation->interface->kernels[generation->kernel].name;
     struct kernel_source source = {
         .module = extract_kernel(job, generation->binary, generation->interface, generation->kernel),
         .kernel = &generation->interface->kernels[generation->kernel],
         .recipe = generation->recipe,
-        .target = target_get(),
+        .target = generation->target ? generation->target : target_get(),
         .remarks = generation->remarks ? &remarks : NULL,
         .hook = generation->hook,
     };

@@ -9,8 +9,10 @@ struct generation {
     const struct interface *interface;
     uint32_t kernel; /* an index into the interface */
     const struct recipe *recipe;
-    const struct remarks *remarks; /* or NULL */
-    const struct stage_hook *hook; /* or NULL */
+    const struct remarks *remarks;  /* or NULL */
+    const struct stage_hook *hook;  /* or NULL */
+    const struct processor *target; /* or NULL for the host; there can be no product for another */
+    bool is_detailed;               /* see struct remarks */
     enum product { PRODUCT_OBJECT, PRODUCT_ASSEMBLY, PRODUCT_NONE } product;
     struct code_layout layout;  /* a result */
     struct proposals proposals; /* likewise */

@@ -17,7 +17,7 @@ static bool imagine_launch(struct job *job, struct recipe *launch, const struct 
                            struct ndrange range)
 {
     struct launch_facts facts = { &range, arena_alloc(&job->arena, kernel->args_size),
-                                  NEW(&job->arena, struct extent, kernel->arg_count), count_cpus() };
+                                  NEW(&job->arena, struct extent, kernel->arg_count), count_cpus(), UINT64_MAX };
     if (!range.local_size[0])
         ndrange_choose_local_size(&range, kernel, facts.compute_units);
     ndrange_count_groups(&range);

@@ -44,13 +44,19 @@ static bool inspect_kernel(struct job *job, struct generation generation, const 
 bool inspect_kernels(struct job *job, struct bytes binary, const struct interface *interface,
                      const struct inspection *inspection)
 {
+    const struct processor *target = inspection->cpu ? named_processor(inspection->cpu) : NULL;
+    if (inspection->cpu && !target)
+        return job_error(job, "there is no description of the processor '%s'", inspection->cpu);
     bool has_found = !inspection->kernel;
     FOR(i, interface->kernel_count + interface->block_count) {
         if (inspection->kernel && strcmp(inspection->kernel, interface->kernels[i].name) != 0)
             continue;
         struct recipe recipe;
         if (!imagine_recipe(job, &recipe, &interface->kernels[i], inspection) ||
-            !inspect_kernel(job, (struct generation){ binary, interface, i, &recipe }, inspection))
+            !inspect_kernel(job,
+                            (struct generation){ binary, interface, i, &recipe, .target = target,
+                                                 .is_detailed = inspection->is_detailed },
+                            inspection))
             return false;
         has_found = true;
     }

@@ -29,12 +29,11 @@ struct order {
 
 void loader_open(struct loader *loader, struct arena *arena, struct bytes binary, const struct interface *interface)
 {
-    const struct target *target = target_get();
+    const struct processor *target = target_get();
     struct writer facts = { arena };
     put_bytes(&facts, container_checksum(binary));
     put_string(&facts, target->cpu);
     put_string(&facts, target->features);
-    put_number(&facts, target->cache_size);
     put_number(&facts, settings_sub_group_size(0));
     *loader = (struct loader){ binary, interface, cache_key_of(&facts) };
 }

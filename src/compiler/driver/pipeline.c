@@ -111,8 +111,12 @@ static void emit(const struct kernel_source *source, const struct item *item, co
     struct region_code *code;
     STAGE("private", FOR_PARTS(part, item) place_private_memory(part, plan->tile, &frame));
     STAGE("regions", regions = cut_at_barriers(item, plan->tile, frame));
+    STAGE("parts", if (has_neighbours(plan->tile)) outline_scalar_parts(item, &regions));
     STAGE("records", if (plan->form == IN_LANES) coalesce_accesses(item, plan->tile, &regions));
-    STAGE("vectorize", code = vectorize_regions(item, plan, &regions, source->remarks));
+    if (source->remarks && plan->form == IN_LANES)
+        FOR_EACH(struct region *, region, regions.all)
+            explain_region(source->remarks, item, plan, region->function);
+    STAGE("vectorize", code = vectorize_regions(item, plan, &regions));
     STAGE("lanes", define_lane_operations(ir));
     STAGE("entry", make_entry(item, plan, &regions, code, layout));
 }
@@ -126,7 +130,7 @@ static bool is_usual_path(Value function)
 
 static void finish(const struct kernel_source *source, const struct ir *ir, const struct plan *plan)
 {
-    const struct target *target = source->target;
+    const struct processor *target = source->target;
     bool is_hot = source->recipe->tuned || plan->is_final;
     STAGE("join", ir_optimize(ir, NULL, "always-inline,globaldce"));
     STAGE("pieces", cut_long_functions(ir, is_hot));
@@ -149,14 +153,6 @@ static bool verify(const struct ir *ir, struct lowered *result)
     return !*result->error;
 }
 
-static void announce(const struct remarks *remarks, const struct plan *plan)
-{
-    if (plan->form == IN_LANES)
-        remark(remarks, NULL, "width %u, with %u in flight", plan->tile.lanes, plan->tile.vectors * plan->tile.rows);
-    else
-        remark(remarks, NULL, "width 1: %s", plan->scalar_because);
-}
-
 static struct lowered run_stages(const struct kernel_source *source, const struct ir *ir)
 {
     struct lowered result = { 0 };
@@ -168,7 +164,7 @@ static struct lowered run_stages(const struct kernel_source *source, const struc
     result.proposals = plan.proposals;
     result.layout.is_draft = plan.form == DRAFT;
     result.layout.is_final = plan.is_final;
-    announce(source->remarks, &plan);
+    explain_plan(source->remarks, &plan);
     emit(source, &item, &plan, &result.layout);
     if (!verify(ir, &result))
         return result;

@@ -13,7 +13,7 @@ struct kernel_source {
     LLVMModuleRef module; /* portable IR; it becomes KERNEL_ENTRY_NAME and its constants */
     const struct kernel_description *kernel;
     const struct recipe *recipe;
-    const struct target *target;
+    const struct processor *target;
     LLVMTargetMachineRef machine;
     bool is_debugged;              /* the program was built with -g */
     const struct remarks *remarks; /* or NULL */

@@ -79,7 +79,7 @@ bool report_kernel(struct job *job, struct generation generation)
 
     /* The lines that made the cost model choose one lane show only in vector code. */
     struct recipe recipe = *generation.recipe;
-    recipe.choices.lanes = generation.interface->kernels[generation.kernel].sub_group_size;
+    recipe.choices.lanes = (generation.target ? generation.target : target_get())->vector_bits / 32;
     generation.recipe = &recipe;
     if (gather_remarks(&widened, generation) && widened.proposals.taken.lanes > 1 && widened.lines.count) {
         fprintf(job->log, "  at width %u:\n", widened.proposals.taken.lanes);

@@ -126,7 +126,7 @@ static Value make_version(const struct widener *w, Value call, const struct shap
     struct analysis analysis = analyse_routine(w->analysis, routine, shapes);
     Value version = define_like(ir, routine, version_name(w, routine, shapes), result, extra, count);
     ir_add_attribute(ir, version, LLVMAttributeFunctionIndex, "noinline", 0);
-    widen_routine(&analysis, w->plan, w->remarks, version);
+    widen_routine(&analysis, w->plan, version);
     ir_at_end(ir, place);
     LLVMSetCurrentDebugLocation2(ir->b, LLVMInstructionGetDebugLoc(call));
     return version;

@@ -11,7 +11,6 @@
  * the method of each access. */
 #pragma once
 #include "compiler/plan/plan.h"
-#include "compiler/support/remarks.h"
 #include "compiler/transform/transform.h"
 
 struct region_code {
@@ -21,8 +20,7 @@ struct region_code {
 };
 
 /* One for each region. */
-struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions,
-                                      const struct remarks *remarks);
+struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions);
 
 void define_lane_operations(const struct ir *ir);
 

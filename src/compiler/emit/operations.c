@@ -206,9 +206,6 @@ void widen_operation(struct widener *w, Value inst)
         call_routine(w, inst, wide);
         return;
     }
-    if (!has_vector_form(inst) && !is_foldable_atomic(w->analysis, inst) && w->analysis->scope == ONE_VECTOR)
-        remark(w->remarks, inst, "stays scalar: %s runs lane by lane",
-               ir_address(inst) ? "an atomic operation" : "a call");
     FOR(copy, kind == UNSEEN ? w->copies : rows_of(w, inst) * w->tile.vectors)
         wide->vector[copy] = widen_copy(w, inst, copy);
 }

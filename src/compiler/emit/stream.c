@@ -5,17 +5,6 @@
 
 #include <sys/param.h>
 
-enum { NARROWEST_STREAMED = 16 };
-
-bool can_stream(const struct widener *w, Value store)
-{
-    struct shape address = shape_of(w->analysis, ir_address(store));
-    int64_t size = ir_size(w->ir, ir_access_type(store));
-    bool is_adjacent = address.kind == AFFINE && address.stride == size && ir_bits(ir_access_type(store)) == 8 * size;
-    return w->plan->streamed && !w->mask[0] && is_adjacent && size * tile_columns(w->tile) % CACHE_LINE == 0 &&
-           size * w->tile.lanes >= NARROWEST_STREAMED && w->plan->streamed & argument_bit(w->item, store);
-}
-
 static Value store_vector(const struct widener *w, Value store, unsigned copy, unsigned alignment)
 {
     Value vector =

@@ -16,7 +16,7 @@ static struct layout layout_of(const struct widener *w, Value access, bool dense
 {
     Type record = ir_access_type(access), field = LLVMGetElementType(record);
     unsigned fields = LLVMGetVectorSize(record), segment = SEGMENT_BYTES / ir_size(w->ir, field);
-    const struct target *target = w->item->target;
+    const struct processor *target = w->item->target;
     /* Processors with mask registers also pick from two whole registers at once. */
     if (dense && target->has_mask_registers && w->tile.lanes * ir_bits(field) >= target->vector_bits)
         segment = w->tile.lanes;

@@ -23,14 +23,13 @@ static void set_inlining(const struct ir *ir, Value function, bool inlined)
 struct vectorizer {
     const struct item *item;
     const struct plan *plan;
-    const struct remarks *remarks;
     bool has_barriers;
 };
 
 static Value widen_as(const struct vectorizer *v, Value function, enum scope scope, bool *has_bets)
 {
     struct analysis analysis = analyse(v->item, function, v->plan->tile, scope);
-    return widen(&analysis, v->plan, v->remarks, has_bets);
+    return widen(&analysis, v->plan, has_bets);
 }
 
 static void vectorize_region(const struct vectorizer *v, struct region_code *code)
@@ -50,23 +49,22 @@ static void vectorize_region(const struct vectorizer *v, struct region_code *cod
     unsigned rows = box_extent(item, tile, DOWN);
     bool tiles_fit =
         fills_rows_with(item, tile, tile_columns(tile)) && (tile.rows == 1 || (rows && rows % tile.rows == 0));
-    if (!code->whole_tile || has_bets || !tiles_fit || v->remarks)
+    if (!code->whole_tile || has_bets || !tiles_fit)
         code->one_vector = widen_as(v, function, ONE_VECTOR, &has_bets);
     /* Out of the way of the usual case, unless a call would cost as much as the code. */
     set_inlining(item->ir, code->one_vector,
                  !code->whole_tile || (v->has_barriers && ir_length(function) <= SHORT_REGION));
 }
 
-struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions,
-                                      const struct remarks *remarks)
+struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions)
 {
-    struct vectorizer v = { item, plan, remarks, regions->all.count > 1 };
+    struct vectorizer v = { item, plan, regions->all.count > 1 };
     struct region_code *all = NEW(item->ir->arena, struct region_code, regions->all.count);
     FOR_EACH(struct region *, region, regions->all) {
         struct region_code *code = &all[region->number - 1];
         *code = (struct region_code){ region, is_same_for_all(region->function) };
         set_inlining(item->ir, region->function, true);
-        if (!code->runs_once && (tile_columns(plan->tile) * plan->tile.rows > 1 || item->uses_sub_groups))
+        if (!code->runs_once && (has_neighbours(plan->tile) || item->uses_sub_groups))
             vectorize_region(&v, code);
     }
     return all;

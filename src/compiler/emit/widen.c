@@ -167,8 +167,6 @@ static void write_branch(struct flow *f, const struct node *node, Value terminat
         FOR(i, 2)
             send_lanes(f, node, succs[i], masks[i]);
         jump(f, node, succs, 2);
-        if (w->analysis->scope == ONE_VECTOR && !ir_metadata(ir, terminator, "prof")) /* not a built-in's rare path */
-            remark(w->remarks, terminator, "diverges: neighbouring work-items may branch differently");
         return;
     }
     Block no = ir_new_block(ir, ""), edges[] = { ir_new_block(ir, ""), no };
@@ -237,11 +235,10 @@ static void declare_places(struct flow *f)
 }
 
 /* Leaves the builder where the function returns. */
-static struct widener write_body(const struct analysis *a, const struct plan *plan, const struct remarks *remarks,
-                                 Value function, Value results)
+static struct widener write_body(const struct analysis *a, const struct plan *plan, Value function, Value results)
 {
     const struct ir *ir = a->ir;
-    struct flow f = { { a->item, ir, a, plan, remarks, a->tile, a->tile.vectors * a->tile.rows, function,
+    struct flow f = { { a->item, ir, a, plan, a->tile, a->tile.vectors * a->tile.rows, function,
                         keeps_own_types(a->item, a->tile), gathers_from_buffers(a), .results = results } };
     define_parameters(&f);
     receive_arguments(&f.w);
@@ -253,13 +250,13 @@ static struct widener write_body(const struct analysis *a, const struct plan *pl
     return f.w;
 }
 
-Value widen(const struct analysis *a, const struct plan *plan, const struct remarks *remarks, bool *has_bets)
+Value widen(const struct analysis *a, const struct plan *plan, bool *has_bets)
 {
     const struct ir *ir = a->ir;
     bool whole = a->scope == WHOLE_TILE;
     Value function =
         define_like(ir, a->function, scope_name(a->scope), whole ? ir->i1 : ir->none, TYPES(whole ? ir->i64 : ir->i32));
-    Block give_up = write_body(a, plan, remarks, function, NULL).give_up;
+    Block give_up = write_body(a, plan, function, NULL).give_up;
     LLVMBuildRet(ir->b, whole ? ir_const(ir->i1, true) : NULL);
     if (give_up) {
         ir_at_end(ir, give_up);
@@ -270,12 +267,12 @@ Value widen(const struct analysis *a, const struct plan *plan, const struct rema
     return function;
 }
 
-void widen_routine(const struct analysis *a, const struct plan *plan, const struct remarks *remarks, Value into)
+void widen_routine(const struct analysis *a, const struct plan *plan, Value into)
 {
     const struct ir *ir = a->ir;
     Type type = LLVMGetReturnType(LLVMGlobalGetValueType(into));
     Value results = type == ir->none ? NULL : ir_variable(ir, type);
-    write_body(a, plan, remarks, into, results);
+    write_body(a, plan, into, results);
     LLVMBuildRet(ir->b, results ? ir_get(ir, results) : NULL);
     guard_divisions(ir, into);
 }

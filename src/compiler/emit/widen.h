@@ -14,7 +14,6 @@ struct widener {
     const struct ir *ir;
     const struct analysis *analysis;
     const struct plan *plan;
-    const struct remarks *remarks;
     struct tile tile;
     unsigned copies;
     Value function;
@@ -27,8 +26,8 @@ struct widener {
 };
 
 /* widen.c. Returns the function, and whether it may lose a bet. */
-Value widen(const struct analysis *analysis, const struct plan *plan, const struct remarks *remarks, bool *has_bets);
-void widen_routine(const struct analysis *analysis, const struct plan *plan, const struct remarks *remarks, Value into);
+Value widen(const struct analysis *analysis, const struct plan *plan, bool *has_bets);
+void widen_routine(const struct analysis *analysis, const struct plan *plan, Value into);
 void bet_on(struct widener *w, Value condition);
 
 /* values.c. Vectors of a composite type are composites of vectors. */
@@ -83,31 +82,40 @@ Value fold_atomic(const struct widener *w, Value inst, unsigned copy);
 void widen_load(struct widener *w, Value load);
 void widen_store(struct widener *w, Value store);
 
-/* butterfly.c. For elements that the target can load and store under a mask. */
-struct butterfly {
-    Value holds, first, order;
+/* One vector's share of a load or a store, by one attempt of its plan. */
+struct share {
+    struct widener *w;
+    const struct ir *ir;
+    const struct access *access;
+    const struct access_plan *plan;
+    unsigned copy;
+    struct attempt attempt;
+    Value mask; /* NULL if all lanes are active */
+    Value window_start, window_picks;
 };
-bool may_be_butterfly(const struct widener *w, Value access);
-struct butterfly find_butterfly(const struct widener *w, Value access, unsigned copy);
-Value access_butterfly(const struct widener *w, Value access, unsigned copy, Value mask, struct butterfly butterfly);
 
-/* tables.c. For a load that vectors_in_table accepts. */
-Value table_is_readable(const struct widener *w, Value load, Value mask);
-Value look_up(const struct widener *w, Value load, unsigned copy);
+static inline Value stored_vector(const struct share *s)
+{
+    return vector_of(s->w, ir_operand(s->access->inst, 0), s->copy);
+}
+
+/* Gives a vector access what is known of the scalar one. Returns it if it is a load. */
+Value tagged(const struct share *s, Value access);
+
+/* Each returns what a load reads. */
+#define X(NAME, name) Value access_##name(const struct share *s);
+METHODS(X)
+#undef X
+
+/* window.c. For a window without a stride: places it, and returns whether it holds all active lanes and can be read. */
+Value open_window(struct share *s);
 
 /* prefetch.c */
-bool gathers_from_buffers(const struct analysis *a);
 void prefetch_ahead_of(const struct widener *w, Value access);
 
 /* stream.c */
-bool can_stream(const struct widener *w, Value store);
 void stream(const struct widener *w, Value store);
 
 /* transpose.c. Each lane reads or writes a short vector at its own address; `dense` if these follow each other. */
 Value load_records(const struct widener *w, Value load, const Value *addresses, bool dense);
 void store_records(const struct widener *w, Value store, Value records, const Value *addresses, bool dense);
-
-/* interleave.c. For an affine address, with all lanes active; `first` is lane 0's. */
-bool can_interleave(const struct widener *w, Value access);
-Value load_interleaved(const struct widener *w, Value load, Value first);
-void store_interleaved(const struct widener *w, Value store, Value stored, Value first);

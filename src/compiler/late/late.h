@@ -6,7 +6,7 @@
 void cut_long_functions(const struct ir *ir, bool is_hot);
 void avoid_locks(const struct ir *ir, Value function);
 void clean_up(const struct ir *ir, Value function, bool is_hot);
-void fuse_logic(const struct ir *ir, const struct target *target, Value function);
+void fuse_logic(const struct ir *ir, const struct processor *target, Value function);
 void shorten_sums(const struct ir *ir, Value function);
 void widen_masks(const struct ir *ir, Value function);
-void lower_sleef_calls(const struct ir *ir, const struct target *target);
+void lower_sleef_calls(const struct ir *ir, const struct processor *target);

@@ -144,7 +144,7 @@ static Value build_cut(const struct mapper *m, const char *intrinsic, const stru
     return ir_reinterpret(ir, ir_concat(ir, pieces, bits / piece_bits), type);
 }
 
-void fuse_logic(const struct ir *ir, const struct target *target, Value function)
+void fuse_logic(const struct ir *ir, const struct processor *target, Value function)
 {
     FOR_BLOCKS(block, function) {
         struct mapper m = { ir, target->vector_bits };

@@ -11,7 +11,7 @@
 
 enum { MAX_OPERANDS = 3 };
 
-static Value declare_entry_point(const struct ir *ir, const struct target *target, Value placeholder)
+static Value declare_entry_point(const struct ir *ir, const struct processor *target, Value placeholder)
 {
     const char *function = ir_name(placeholder) + strlen(SLEEF_PREFIX), *accuracy = strchr(function, '_');
     Type element = ir_scalar_type(LLVMGetReturnType(LLVMGlobalGetValueType(placeholder)));
@@ -60,7 +60,7 @@ static Value call_in_pieces(const struct ir *ir, Value call, Value entry)
     return ir_is_vector(LLVMTypeOf(call)) ? ir_slice(ir, whole, 0, lanes) : ir_part(ir, whole, 0);
 }
 
-static Value estimate_rsqrt(const struct ir *ir, const struct target *target, Value call)
+static Value estimate_rsqrt(const struct ir *ir, const struct processor *target, Value call)
 {
     const char *name = target->rsqrt_estimate;
     if (name)
@@ -71,7 +71,7 @@ static Value estimate_rsqrt(const struct ir *ir, const struct target *target, Va
     return LLVMBuildFDiv(ir->b, LLVMConstReal(type, 1), root, "");
 }
 
-void lower_sleef_calls(const struct ir *ir, const struct target *target)
+void lower_sleef_calls(const struct ir *ir, const struct processor *target)
 {
     FOR_FUNCTIONS(function, ir->module) {
         bool is_estimate = ir_name_starts(function, RSQRT_ESTIMATE_NAME);

@@ -193,7 +193,7 @@ static Value argument(const struct item *item, Value kernel, unsigned index)
 }
 
 struct item make_item(const struct ir *ir, const struct kernel_description *description, const struct recipe *recipe,
-                      const struct target *target, bool as_written)
+                      const struct processor *target, bool as_written)
 {
     struct item item = { ir, description, recipe, target };
     Value kernel = LLVMGetNamedFunction(ir->module, description->name);

@@ -28,6 +28,7 @@ enum item_param {
 #define KERNEL_ENTRY_NAME "charcl_entry"
 #define LANES_PREFIX "__charcl_lanes_"
 #define ROUTINE_PREFIX "routine."
+#define PART_PREFIX "charcl.part" /* what must run one work-item at a time */
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"
 #define SLEEF_PREFIX "sleef_"
 
@@ -36,7 +37,7 @@ struct item {
     const struct ir *ir;
     const struct kernel_description *kernel;
     const struct recipe *recipe;
-    const struct target *target;
+    const struct processor *target;
     Value function;
     enum rows rows;
     bool ignores_groups; /* nothing in it can tell how its range is cut into boxes */
@@ -65,7 +66,7 @@ static inline const struct routine *routine_of(const struct item *item, Value in
 
 /* `as_written` leaves variables in memory, for checks and debuggers to see. */
 struct item make_item(const struct ir *ir, const struct kernel_description *description, const struct recipe *recipe,
-                      const struct target *target, bool as_written);
+                      const struct processor *target, bool as_written);
 
 /* Starts a function with the parameters of `model`, which is the item function or a region, and then `extra` ones. */
 Value define_like(const struct ir *ir, Value model, const char *name, Type result, Type *extra, unsigned count);

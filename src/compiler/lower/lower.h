@@ -9,9 +9,9 @@ void lower_printf(const struct ir *ir);
 void use_fast_math(const struct ir *ir);
 void fold_space_casts(const struct ir *ir);
 void narrow_to_components(const struct ir *ir, Value function, bool loads_too);
-void retarget(const struct ir *ir, const struct target *target);
-void fix_meaning(const struct ir *ir, const struct target *target); /* with no target, fusion stays open */
-void wrap_subscript(const struct ir *ir, Value inst);               /* of an extractelement or an insertelement */
+void retarget(const struct ir *ir, const struct processor *target);
+void fix_meaning(const struct ir *ir, const struct processor *target); /* with no target, fusion stays open */
+void wrap_subscript(const struct ir *ir, Value inst);                  /* of an extractelement or an insertelement */
 void separate_objects(const struct item *item);
 
 /* Returns the local memory that the kernel's variables take. */

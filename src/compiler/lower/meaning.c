@@ -85,12 +85,12 @@ static bool has_flag(Value inst, LLVMFastMathFlags flag)
     return LLVMIsAInstruction(inst) && LLVMCanValueUseFastMathFlags(inst) && LLVMGetFastMathFlags(inst) & flag;
 }
 
-static bool fuses(const struct target *target, Type type)
+static bool fuses(const struct processor *target, Type type)
 {
     return target->has_fma && element_bits(type) >= 32;
 }
 
-static Value multiply_add(const struct ir *ir, const struct target *target, Value x, Value y, Value z)
+static Value multiply_add(const struct ir *ir, const struct processor *target, Value x, Value y, Value z)
 {
     if (fuses(target, LLVMTypeOf(x)))
         return ir_intrinsic(ir, "llvm.fma", TYPES(LLVMTypeOf(x)), VALUES(x, y, z));
@@ -98,7 +98,7 @@ static Value multiply_add(const struct ir *ir, const struct target *target, Valu
 }
 
 /* A sum that may be fused with a product, as SPIR-V writes it. */
-static Value contract(const struct ir *ir, const struct target *target, Value sum)
+static Value contract(const struct ir *ir, const struct processor *target, Value sum)
 {
     FOR(side, has_flag(sum, LLVMFastMathAllowContract) && fuses(target, LLVMTypeOf(sum)) ? 2 : 0) {
         Value product = ir_operand(sum, side), other = ir_operand(sum, !side);
@@ -195,7 +195,7 @@ static Value make_total(const struct ir *ir, Value inst, void *context)
     }
 }
 
-void fix_meaning(const struct ir *ir, const struct target *target)
+void fix_meaning(const struct ir *ir, const struct processor *target)
 {
     static const char *const promises[] = { "no-nans-fp-math", "no-infs-fp-math" };
     FOR_FUNCTIONS(function, ir->module) {

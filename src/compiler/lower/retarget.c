@@ -54,7 +54,7 @@ static void prepare_definition(const struct ir *ir, Value function)
         ir_remove_attribute(function, i + 1, "noalias");
 }
 
-void retarget(const struct ir *ir, const struct target *target)
+void retarget(const struct ir *ir, const struct processor *target)
 {
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(ir->machine);
     LLVMSetTarget(ir->module, target->triple);

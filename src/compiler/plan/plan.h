@@ -1,7 +1,8 @@
 /* The choices of one compilation. The cost model makes those that the recipe leaves open, a few at a time, since the
  * item function changes by what has been chosen so far. Nothing here writes IR. */
 #pragma once
-#include "compiler/analysis/analysis.h"
+#include "compiler/plan/hints.h"
+#include "compiler/support/remarks.h"
 
 enum form {
     DRAFT,       /* one work-item at a time, unoptimized */
@@ -14,6 +15,7 @@ struct plan {
     enum form form;
     const char *scalar_because; /* unless it is IN_LANES */
     struct tile tile;
+    struct tile second; /* the lanes that lost to these; none if there was no contest */
     unsigned band_rows; /* if not zero, tiles run down each column of a band this tall before the next column */
     uint32_t streamed;  /* bit i: stores to argument i go around the cache */
     bool is_final;      /* tuning would cost much and gain little */
@@ -32,3 +34,7 @@ static inline struct plan scalar_plan(enum form form, const char *because)
 
 /* As the cost model sees the item function: one vector, and two rows if there are any. */
 struct analysis analyse_for_choice(const struct item *item, struct tile tile);
+
+/* explain.c: what became of the kernel, and of each line of one of its regions. */
+void explain_plan(const struct remarks *remarks, const struct plan *plan);
+void explain_region(const struct remarks *remarks, const struct item *item, const struct plan *plan, Value region);

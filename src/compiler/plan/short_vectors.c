@@ -38,7 +38,7 @@ static double whole_cost(const struct item *item, Value inst)
     unsigned bytes = item->target->vector_bits / 8, lanes = bytes / 4;
     Type type = worked_type(inst);
     if (!ir_is_vector(type))
-        return lanes * SCALAR_OPERATION;
+        return lanes * item->target->costs.scalar_operation;
     unsigned registers = (ir_size(item->ir, type) + bytes - 1) / bytes;
     return lanes * registers * UNHIDDEN_LATENCY;
 }

@@ -1,9 +1,23 @@
 #include "compiler/plan/survey.h"
+#include "base/cache_line.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-enum { PASSES_PER_LOOP = 16, GATHERED_LANE = 2, SCATTERED_LANE = 3, SLOW_OPERATION = 12 };
-enum { FLOAT_LATENCY = 8, LOAD_LATENCY = 10 };
+enum { PASSES_PER_LOOP = 16 };
+
+/* What an instruction becomes for one vector. */
+struct estimate {
+    float cost;
+    unsigned element_bits; /* of a contiguous access */
+    bool by_lanes;
+};
+
+struct surveyor {
+    const struct analysis *a;
+    struct map accessed;  /* the key of each access: see key_of */
+    struct map estimates; /* an instruction -> struct estimate */
+};
 
 double passes_of(const struct node *node)
 {
@@ -36,35 +50,99 @@ static bool is_slow(Value inst)
     return ir_opcode(inst) == LLVMFDiv || ir_calls(inst, "llvm.sqrt");
 }
 
-/* Most likely a struct's field, which coalesce.c joins with its neighbours. */
-static bool is_field(const struct analysis *a, Value inst)
+static bool is_long_product(Value inst)
 {
-    enum { LARGEST_STRUCT = 64 };
-    struct shape shape = ir_is_plain_access(inst) ? shape_of(a, ir_address(inst)) : (struct shape){ VARYING };
-    return shape.kind != VARYING && llabs(shape.stride) <= LARGEST_STRUCT;
+    return ir_opcode(inst) == LLVMMul && ir_bits(LLVMTypeOf(inst)) >= 64;
 }
 
-static double lane_cost(const struct analysis *a, Value inst)
+/* The same for accesses of one kind, in one block, to one place. */
+static uint64_t key_of(const struct analysis *a, Value access)
 {
-    if (is_field(a, inst))
-        return ir_size(a->ir, ir_access_type(inst)) >= 4 ? 1 : SCATTERED_LANE; /* small ones rarely fill a record */
-    bool is_narrow = ir_is_plain_access(inst) && ir_size(a->ir, ir_access_type(inst)) < 4 &&
-                     shape_of(a, ir_address(inst)).kind == VARYING; /* no processor gathers those */
-    return (ir_opcode(inst) == LLVMLoad ? GATHERED_LANE : SCATTERED_LANE) * (is_narrow ? 1.5 : 1);
+    struct address address = address_in_detail(a->item, ir_address(access));
+    return hash_of_terms(&address) + (uintptr_t)LLVMGetInstructionParent(access) * ir_opcode(access) + address.offset;
 }
 
-static double vector_cost(const struct analysis *a, Value inst)
+/* The bytes of the record that transform/walks.c and coalesce.c are likely to make an access part of. */
+static int64_t likely_record(const struct surveyor *s, const struct access *x)
 {
+    const struct loop *loop = cfg_node_of(&s->a->cfg, x->inst)->loop;
+    int64_t most = x->lanes < 4 ? 4 : WIDEST_RECORD, run = x->size;
+    while (x->shape.kind != VARYING && most > llabs(x->shape.stride))
+        most /= 2;
+    if (most <= x->size || !is_element(x))
+        return x->size;
+    bool is_unrolled = loop && loop->end == loop->header->index + 1 && s->a->item->recipe->tuned &&
+                       !s->a->plans[loop->header->index].diverges;
+    if (is_unrolled && is_scattered(s->a, x->inst) && llabs(growth_per_pass(s->a, loop, x->pointer)) == x->size)
+        return most;
+    uint64_t key = key_of(s->a, x->inst);
+    for (int64_t step = -x->size; step <= x->size; step += 2 * x->size)
+        for (uint64_t at = key + step; run < most && map_get(&s->accessed, (void *)at); at += step)
+            run += x->size;
+    while (most > run)
+        most /= 2;
+    return most;
+}
+
+static Type record_type(const struct ir *ir, int64_t field, int64_t bytes)
+{
+    Type unit = LLVMIntTypeInContext(ir->context, 8 * MIN(MAX(field, 4), bytes));
+    return (int64_t)ir_size(ir, unit) == bytes ? unit : LLVMVectorType(unit, bytes / ir_size(ir, unit));
+}
+
+/* Plans an access as the emitter will meet it, with private variables interleaved and neighbours joined. */
+static struct estimate estimate_access(const struct surveyor *s, Value inst)
+{
+    const struct analysis *a = s->a;
+    struct access x = describe_access(a, inst);
+    Value root = ir_root(a->ir, x.pointer);
+    int64_t field = x.size;
+    if (root && ir_opcode(root) == LLVMAlloca) {
+        x.shape = (struct shape){ is_scattered(a, inst) ? VARYING : AFFINE, .stride = x.size };
+        x.is_masked &= x.shape.kind == VARYING;
+    } else if ((x.size = likely_record(s, &x)) > field) {
+        x.type = record_type(a->ir, field, x.size);
+    }
+    struct access_plan plan = plan_access(&x);
+    enum method method = plan.attempts[0].method;
+    bool is_dense = x.shape.kind != VARYING && x.shape.stride == x.size;
+    float unpacking = field < 4 && x.size > field ? 2 : 0;
+    return (struct estimate){ plan.cost * (float)field / (float)x.size + unpacking,
+                              method == CONTIGUOUS ? 8 * x.size : 0,
+                              is_per_lane(method) || (method == RECORDS && !is_dense) };
+}
+
+static struct estimate estimate_of(const struct surveyor *s, Value inst)
+{
+    const struct analysis *a = s->a;
+    const struct costs *costs = &a->item->target->costs;
     if (is_free(inst))
-        return 0;
+        return (struct estimate){ 0 };
+    float registers = (float)registers_of(a, inst);
     if (keeps_own_types(a->item, a->tile))
-        return registers_of(a, inst);
+        return (struct estimate){ registers };
     if (routine_of(a->item, inst))
-        return (double)routine_of(a->item, inst)->size;
+        return (struct estimate){ (float)routine_of(a->item, inst)->size };
+    if (ir_is_plain_access(inst))
+        return estimate_access(s, inst);
     if (runs_by_lanes(a, inst))
-        return a->tile.lanes * lane_cost(a, inst);
-    unsigned registers = registers_of(a, inst) + 3 * vectors_in_table(a, inst);
-    return registers ? registers * (is_slow(inst) ? 2 * SLOW_OPERATION : 1) : SCALAR_OPERATION;
+        return (struct estimate){ (float)a->tile.lanes * costs->lane_store, .by_lanes = true };
+    float each = is_slow(inst) ? costs->vector_division : is_long_product(inst) ? costs->vector_product : 1;
+    return (struct estimate){ registers ? registers * each : costs->scalar_operation };
+}
+
+static void estimate_all(struct surveyor *s)
+{
+    struct arena *arena = s->a->ir->arena;
+    FOR_ALL_INSTS(inst, s->a->function)
+        if (ir_is_plain_access(inst) && !keeps_own_types(s->a->item, s->a->tile) &&
+            !is_scalar(shape_of(s->a, ir_address(inst))))
+            map_put(arena, &s->accessed, (void *)key_of(s->a, inst), inst);
+    FOR_ALL_INSTS(inst, s->a->function) {
+        struct estimate *estimate = NEW(arena, struct estimate, 1);
+        *estimate = estimate_of(s, inst);
+        map_put(arena, &s->estimates, inst, estimate);
+    }
 }
 
 /* A load whose address comes from what it read in the last pass, as in a search or a walk down a tree.
@@ -92,16 +170,21 @@ static bool chases(const struct analysis *a, const struct node *node, Value inst
 /* One work-item at a time, a sum in a loop waits for itself, and so does a search. */
 static double scalar_cost(const struct analysis *a, const struct node *node, Value inst)
 {
+    const struct costs *costs = &a->item->target->costs;
     if (routine_of(a->item, inst))
-        return SCALAR_OPERATION * (double)routine_of(a->item, inst)->size;
+        return costs->scalar_operation * (double)routine_of(a->item, inst)->size;
     if (chases(a, node, inst))
-        return LOAD_LATENCY;
+        return costs->load_latency;
     bool is_real = ir_is_kind(LLVMTypeOf(inst), LLVMFloatTypeKind) || ir_is_kind(LLVMTypeOf(inst), LLVMDoubleTypeKind);
     if (ir_opcode(inst) == LLVMPHI && node_is_header(node) && is_real)
-        return FLOAT_LATENCY / 2.0;
+        return costs->float_latency / 2; /* the rest of the pass runs meanwhile */
     if (is_free(inst) || ir_opcode(inst) == LLVMZExt || ir_opcode(inst) == LLVMTrunc)
         return 0;
-    return is_slow(inst) ? SLOW_OPERATION : !ir_has_effect(inst) ? SCALAR_OPERATION : ir_is_plain_access(inst) ? 1 : 2;
+    if (is_slow(inst) || is_long_product(inst))
+        return is_slow(inst) ? costs->scalar_division : costs->scalar_product;
+    return !ir_has_effect(inst)       ? costs->scalar_operation
+           : ir_is_plain_access(inst) ? costs->scalar_store
+                                      : costs->branch;
 }
 
 static bool leaves_at_random(const struct analysis *a, const struct node *node)
@@ -136,24 +219,25 @@ static bool lives_through(const struct analysis *a, const struct loop *loop, con
     return false;
 }
 
-static void note_load(const struct analysis *a, Value load, struct hot_part *hot)
+static void note_load(const struct analysis *a, Value load, const struct estimate *estimate, struct hot_part *hot)
 {
     struct shape address = shape_of(a, ir_address(load));
     if (address.kind == VARYING || !address.stride)
         return;
     hot->shares_loads |= !address.per_row && a->tile.rows > 1;
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(load)));
-    hot->streams |= is_contiguous(a, load) && space != SPACE_LOCAL && space != SPACE_PRIVATE;
+    hot->streams |= !estimate->by_lanes && space != SPACE_LOCAL && space != SPACE_PRIVATE;
 }
 
 static bool transposes(const struct analysis *a, Value inst)
 {
     struct shape address = ir_is_plain_access(inst) ? shape_of(a, ir_address(inst)) : (struct shape){ VARYING };
-    return address.kind != VARYING && address.per_row && !is_field(a, inst);
+    return address.kind != VARYING && address.per_row && llabs(address.stride) > CACHE_LINE;
 }
 
-static struct hot_part describe_part(const struct analysis *a, const struct loop *loop)
+static struct hot_part describe_part(const struct surveyor *s, const struct loop *loop)
 {
+    const struct analysis *a = s->a;
     struct hot_part hot = { loop };
     double cost = 0, by_lanes = 0;
     FOR(i, a->cfg.count - 1) {
@@ -164,10 +248,11 @@ static struct hot_part describe_part(const struct analysis *a, const struct loop
             if (!is_inside(loop, node))
                 continue;
             hot.size += is_free(inst) ? 0 : registers_of(a, inst);
-            cost += vector_cost(a, inst);
-            by_lanes += runs_by_lanes(a, inst) ? vector_cost(a, inst) : 0;
+            const struct estimate *estimate = map_get(&s->estimates, inst);
+            cost += estimate->cost;
+            by_lanes += estimate->by_lanes ? estimate->cost : 0;
             if (ir_opcode(inst) == LLVMLoad)
-                note_load(a, inst, &hot);
+                note_load(a, inst, estimate, &hot);
             hot.transposes |= transposes(a, inst);
             hot.chases |= chases(a, node, inst);
         }
@@ -180,7 +265,9 @@ static struct hot_part describe_part(const struct analysis *a, const struct loop
 
 struct survey survey_kernel(const struct analysis *a)
 {
-    struct survey survey = { 0 };
+    struct surveyor s = { a };
+    estimate_all(&s);
+    struct survey survey = { .narrowest = 64 };
     double *loop_costs = NEW(a->ir->arena, double, a->cfg.count), highest = 0; /* by header */
     bool *is_ragged = NEW(a->ir->arena, bool, a->cfg.count);
     FOR(i, a->cfg.count - 1)
@@ -193,11 +280,16 @@ struct survey survey_kernel(const struct analysis *a)
         unsigned header = node->loop ? node->loop->header->index : 0;
         double passes = passes_of(node), idling = is_ragged[header] ? 2 : 1; /* half the lanes have left */
         FOR_INSTS(inst, node->block) {
-            double cost = passes * idling * vector_cost(a, inst);
+            const struct estimate *estimate = map_get(&s.estimates, inst);
+            double cost = passes * idling * estimate->cost;
             survey.scalar_cost += passes * a->tile.lanes * scalar_cost(a, node, inst);
             survey.vector_cost += cost;
-            survey.size += is_free(inst) ? 0 : runs_by_lanes(a, inst) ? a->tile.lanes : registers_of(a, inst);
-            survey.has_gathers |= runs_by_lanes(a, inst);
+            survey.size += is_free(inst) ? 0 : estimate->by_lanes ? a->tile.lanes : registers_of(a, inst);
+            survey.has_gathers |= estimate->by_lanes;
+            if (estimate->element_bits)
+                survey.narrowest = MIN(survey.narrowest, estimate->element_bits);
+            if (!ir_address(inst) && !ir_has_effect(inst) && !registers_of(a, inst))
+                survey.shared_cost += cost;
             loop_costs[header] += cost;
         }
         if (loop_costs[header] > highest) {
@@ -205,8 +297,6 @@ struct survey survey_kernel(const struct analysis *a)
             hottest = node->loop;
         }
     }
-    FOR_PARTS(routine, a->item->next)
-        survey.size += ir_length(routine->function);
-    survey.hot = describe_part(a, hottest);
+    survey.hot = describe_part(&s, hottest);
     return survey;
 }

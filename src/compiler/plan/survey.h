@@ -1,8 +1,8 @@
-/* What the cost model knows of a kernel. Costs are in half cycles, with each loop counted as many passes. */
+/* What the cost model knows of a kernel. Costs are as in base/processor.h, with each loop counted as many passes. */
 #pragma once
 #include "compiler/plan/plan.h"
 
-#define SCALAR_OPERATION 0.6
+#define DOUBT 2.0 /* the factor by which its estimates are often wrong */
 
 /* The loop that takes the most time, with the loops inside it; or the whole kernel, if it has none. */
 struct hot_part {
@@ -20,8 +20,10 @@ struct hot_part {
 
 struct survey {
     double scalar_cost, vector_cost; /* of as many work-items as a vector has lanes */
+    double shared_cost;              /* the part of the second that all lanes share */
     unsigned size;                   /* vector instructions */
     bool has_gathers;                /* or anything else that runs lane by lane */
+    unsigned narrowest;              /* the bits of the least element that fills a vector in memory */
     struct hot_part hot;
 };
 
@@ -35,3 +37,6 @@ uint64_t row_length(const struct item *item, struct tile tile);
 struct tile add_vectors_in_flight(const struct item *item, struct tile tile, const struct survey *survey);
 unsigned items_in_flight(const struct item *item, struct tile tile, const struct hot_part *hot);
 unsigned rows_in_a_band(const struct item *item, struct tile tile, const struct hot_part *hot);
+
+/* rivals.c. Without a survey there are none. */
+struct proposals propose(const struct item *item, const struct plan *plan, const struct survey *survey);

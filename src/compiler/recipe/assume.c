@@ -1,7 +1,6 @@
 #include "compiler/recipe/assume.h"
 #include "compiler/range.h"
 #include "compiler/support/containers.h"
-#include "compiler/target/target.h"
 
 #include <string.h>
 
@@ -95,9 +94,9 @@ static struct geometry geometry_of(const struct kernel_description *kernel, cons
 }
 
 /* Stores to a large argument go around the cache if the launch touches more than the cache holds. */
-static uint32_t streamed_args(const struct extent *extents, unsigned count)
+static uint32_t streamed_args(const struct extent *extents, unsigned count, size_t cache)
 {
-    size_t cache = target_get()->cache_size, total = 0;
+    size_t total = 0;
     uint32_t large = 0;
     FOR(i, count) {
         size_t size = extents[i].begin ? extents[i].end - extents[i].begin : 0;
@@ -116,7 +115,7 @@ void recipe_of_launch(struct recipe *launch, const struct kernel_description *ke
     launch->has_rows = facts->range->global_size[1] >= MANY_ROWS;
     launch->uniform_groups = has_uniform_groups(facts->range);
     launch->disjoint = are_disjoint(facts->extents, kernel->arg_count);
-    launch->streamed = streamed_args(facts->extents, count);
+    launch->streamed = streamed_args(facts->extents, count, facts->cache_size);
     launch->range = *facts->range;
     launch->known_range = (1U << RANGE_WORDS) - 1;
     FOR(i, count)

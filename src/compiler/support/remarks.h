@@ -5,6 +5,7 @@
 struct remarks {
     void (*say)(void *context, const char *line);
     void *context;
+    bool is_detailed;   /* of the lines that are fast too */
     const char *kernel; /* its name */
 };
 

@@ -20,7 +20,7 @@ static const char help[] =
     "\n"
     "  -o FILE          write the program binary, or what is shown, to FILE\n"
     "  -c               make an object for clLinkProgram, not an executable\n"
-    "  --report         show each kernel's vector width, and its slow lines\n"
+    "  --report[=all]   show each kernel's vector width, and its slow lines; or all its loads and stores\n"
     "  --ir[=STAGE]     show the LLVM IR after a stage (by default the last)\n"
     "  -S, --assembly   show the machine code\n"
     "  --kernel=NAME    show only this kernel\n"
@@ -29,6 +29,7 @@ static const char help[] =
     "  --arg=N=VALUE    ... whose integer argument N, an index or a name, has this value\n"
     "  --recipe=WORDS   show the code for a recipe, such as 'lanes=8' or one from a trace\n"
     "  --doctor         say why programs do not see the driver, or why it cannot build\n"
+    "  --cpu=NAME       plan for a processor such as avx2, avx512 or neon; not with -S\n"
     "  -h, --help       show this help\n"
     "  --version        show the version\n"
     "\n"
@@ -124,6 +125,8 @@ static bool read_subject(struct command_line *line, char ***words)
     const char *value;
     if ((value = value_of(words, "--kernel")))
         inspection->kernel = value;
+    else if ((value = value_of(words, "--cpu")))
+        inspection->cpu = value;
     else if ((value = value_of(words, "--recipe")))
         inspection->recipe = value;
     else if ((value = value_of(words, "--global")))
@@ -157,7 +160,8 @@ static void read_command_line(struct command_line *line, char **words)
             line->output = next_value(&words);
         } else if (is(word, "-c")) {
             line->kind = MODULE_OBJECT;
-        } else if (is(word, "--report")) {
+        } else if (is(word, "--report") || is(word, "--report=all")) {
+            line->inspection.is_detailed = is(word, "--report=all");
             show(line, VIEW_REPORT, NULL);
         } else if (is(word, "--ir") || joined_value(word, "--ir=")) {
             show(line, VIEW_IR, is(word, "--ir") ? "sleef" : joined_value(word, "--ir="));
@@ -180,8 +184,10 @@ static void read_command_line(struct command_line *line, char **words)
     const struct inspection *inspection = &line->inspection;
     if (line->local_dims && line->local_dims != inspection->range.dims)
         usage_error("--local needs a --global with as many sizes", "");
-    if (!line->inspects && (inspection->recipe || inspection->range.dims || inspection->arg_count))
+    if (!line->inspects && (inspection->recipe || inspection->cpu || inspection->range.dims || inspection->arg_count))
         show(line, VIEW_REPORT, NULL);
+    if (inspection->cpu && inspection->view == VIEW_ASSEMBLY)
+        usage_error("--cpu makes no machine code; CHARCL_CPU does, for a lesser processor than the host", "");
     if (line->inspects && line->kind == MODULE_OBJECT)
         usage_error("an object has no code to show; leave out -c", "");
 }

@@ -6,88 +6,19 @@
 
 #include <stdlib.h>
 
-enum { MOST_TERMS = 8, DEEPEST_SUM = 4, WINDOW = 96, RECORD_BYTES = 16 };
-enum extension { EITHER, SIGNED, UNSIGNED, NONE = 4 }; /* EITHER: the value is not negative */
+enum { WINDOW = 96 };
 
-/* An access at base + the sum of terms + offset. */
 struct site {
-    Value inst, base;
-    struct term {
-        Value value;
-        enum extension extension;
-        int64_t scale;
-    } terms[MOST_TERMS];
-    unsigned term_count;  /* past MOST_TERMS, it is like no other */
+    Value inst;
+    struct address address;
     int64_t offset, size; /* size is 0 for an instruction that may touch anything */
     int64_t widest;       /* the record that it may join, in bytes; 0 if none */
     int64_t stride;       /* between work-items; 0 if there is none */
 };
 
-/* Whether extending a sum extends its operands, and how. */
-static bool splits(Value sum, enum extension *extension)
+static bool are_neighbours(const struct site *x, const struct site *y)
 {
-    if (ir_opcode(sum) == LLVMOr)
-        return LLVMGetIsDisjoint(sum);
-    if (ir_opcode(sum) != LLVMAdd)
-        return false;
-    if (*extension == NONE || (*extension != SIGNED && LLVMGetNUW(sum)))
-        return true;
-    if (*extension == UNSIGNED || !LLVMGetNSW(sum))
-        return false;
-    *extension = SIGNED;
-    return true;
-}
-
-static void add_term(struct site *site, Value value, enum extension extension, int64_t scale, unsigned depth)
-{
-    LLVMOpcode opcode = ir_opcode(value);
-    int64_t constant;
-    if (ir_constant(value, &constant) && (constant >= 0 || extension != UNSIGNED)) {
-        site->offset += (int64_t)((uint64_t)constant * scale);
-    } else if (extension == NONE && (opcode == LLVMSExt || opcode == LLVMZExt)) {
-        extension = opcode == LLVMSExt ? SIGNED : LLVMGetNNeg(value) ? EITHER : UNSIGNED;
-        add_term(site, ir_operand(value, 0), extension, scale, depth);
-    } else if (depth && splits(value, &extension)) {
-        FOR(i, 2)
-            add_term(site, ir_operand(value, i), extension, scale, depth - 1);
-    } else if (site->term_count++ < MOST_TERMS) {
-        site->terms[site->term_count - 1] = (struct term){ value, extension, scale };
-    }
-}
-
-static void locate(const struct ir *ir, struct site *site)
-{
-    site->base = ir_strip_offsets(ir, ir_address(site->inst), &site->offset);
-    while (ir_opcode(site->base) == LLVMGetElementPtr && site->term_count <= MOST_TERMS) {
-        for (unsigned i = 1; i < ir_operand_count(site->base); i++) {
-            int64_t scale;
-            Value index = ir_operand(site->base, i);
-            site->offset += ir_gep_step(ir, site->base, i, &scale);
-            add_term(site, index, LLVMTypeOf(index) == ir->i64 ? NONE : SIGNED, scale, DEEPEST_SUM);
-        }
-        site->base = ir_strip_offsets(ir, ir_operand(site->base, 0), &site->offset);
-    }
-}
-
-static bool is_same_term(const struct term *x, const struct term *y)
-{
-    return x->value == y->value && x->scale == y->scale && (x->extension | y->extension) != (SIGNED | UNSIGNED);
-}
-
-static bool differ_by_constant(const struct site *x, const struct site *y)
-{
-    if (!x->size || !y->size || x->base != y->base || x->term_count != y->term_count || x->term_count > MOST_TERMS)
-        return false;
-    unsigned matched = 0; /* a bit for each of y's terms */
-    FOR(i, x->term_count) {
-        unsigned j = 0;
-        while (j < y->term_count && (matched >> j & 1 || !is_same_term(&x->terms[i], &y->terms[j])))
-            j++;
-        if (j == y->term_count)
-            return false;
-        matched |= 1u << j;
-    }
-    return true;
+    return x->size && y->size && differ_by_constant(&x->address, &y->address);
 }
 
 static Value only_scope(const struct ir *ir, const struct site *site)
@@ -100,7 +31,7 @@ static bool conflict(const struct ir *ir, const struct site *x, const struct sit
 {
     if (x->size && y->size && ir_opcode(x->inst) == LLVMLoad && ir_opcode(y->inst) == LLVMLoad)
         return false;
-    if (differ_by_constant(x, y))
+    if (are_neighbours(x, y))
         return x->offset < y->offset + y->size && y->offset < x->offset + x->size;
     return !only_scope(ir, x) || !only_scope(ir, y) || only_scope(ir, x) == only_scope(ir, y);
 }
@@ -111,7 +42,7 @@ static int64_t widest_record(const struct analysis *a, Value inst, int64_t size)
     Type type = ir_access_type(inst);
     if (!known || is_scalar(*known) || ir_bits(type) != 8 * size || LLVMGetVolatile(inst))
         return 0;
-    int64_t widest = a->tile.lanes < 4 ? 4 : RECORD_BYTES;
+    int64_t widest = a->tile.lanes < 4 ? 4 : WIDEST_RECORD;
     while (known->kind != VARYING && widest > llabs(known->stride))
         widest /= 2;
     return widest > size ? widest : 0;
@@ -129,8 +60,8 @@ static struct list sites_of(const struct analysis *a, Block block)
             site->size = ir_size(a->ir, ir_access_type(inst));
             site->widest = widest_record(a, inst, site->size);
             site->stride = shape_of(a, ir_address(inst)).stride;
-            locate(a->ir, site);
-            site->widest *= site->term_count <= MOST_TERMS;
+            site->address = address_in_detail(a->item, ir_address(inst));
+            site->offset = site->address.offset;
         }
         list_add(a->ir->arena, &sites, site);
     }
@@ -156,8 +87,7 @@ static struct list group_from(const struct ir *ir, const struct list *sites, uns
         if (!loads && conflicts_with_any(ir, site, group.items, group.count))
             break;
         if (site->widest && site->size == leader->size && ir_opcode(site->inst) == ir_opcode(leader->inst) &&
-            differ_by_constant(site, leader) &&
-            !(loads && conflicts_with_any(ir, site, sites->items + first, i - first)))
+            are_neighbours(site, leader) && !(loads && conflicts_with_any(ir, site, sites->items + first, i - first)))
             list_add(ir->arena, &group, site);
     }
     return group;
@@ -223,7 +153,7 @@ static void join_run(const struct ir *ir, struct site **run, unsigned length, co
 {
     bool are_triples =
         (length % 3 == 0 && anchor->stride == 3 * anchor->size) || (length == 3 && anchor->stride == 4 * anchor->size);
-    unsigned most = are_triples ? 3 : anchor->widest / anchor->size; /* see interleave.c */
+    unsigned most = are_triples ? 3 : anchor->widest / anchor->size; /* those fill a window */
     for (unsigned at = 0, count; length - at > 1; at += count) {
         for (count = most; count > length || count / 2 >= length - at;)
             count /= 2;

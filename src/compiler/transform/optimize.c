@@ -48,7 +48,8 @@ void optimize_item(const struct item *item)
 {
     FOR_PARTS(part, item)
         ir_optimize(item->ir, part->function,
-                    item->recipe->tuned ? "correlated-propagation," COMBINE ",gvn<no-pre;no-load-pre>,"
+                    item->recipe->tuned ? "correlated-propagation,aggressive-instcombine," COMBINE
+                                          ",gvn<no-pre;no-load-pre>,"
                                           "simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE ",simplifycfg"
                                         : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
     if (settle_unset_variables(item->ir))

@@ -16,6 +16,7 @@ struct array {
 };
 
 struct splitter {
+    const struct item *item;
     const struct ir *ir;
     struct list arrays;
     struct map of_scope;
@@ -27,19 +28,12 @@ static int64_t gcd(int64_t x, int64_t y)
 }
 
 /* Returns the constant part of an address in local memory, and adds the steps of the rest to `*record`. */
-static int64_t constant_offset(const struct ir *ir, Value pointer, int64_t *record)
+static int64_t constant_offset(const struct item *item, Value pointer, int64_t *record)
 {
-    uint64_t offset = 0;
-    for (; ir_opcode(pointer) == LLVMGetElementPtr; pointer = ir_operand(pointer, 0))
-        for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
-            int64_t scale, index;
-            offset += ir_gep_step(ir, pointer, i, &scale);
-            if (ir_constant(ir_operand(pointer, i), &index))
-                offset += (uint64_t)index * scale;
-            else
-                *record = gcd(*record, scale);
-        }
-    return (int64_t)offset;
+    struct address address = address_of(item, pointer, ALL_STEPS);
+    FOR_EACH(struct term *, term, address.terms)
+        *record = gcd(*record, term->scale);
+    return address.offset;
 }
 
 static bool note_access(struct splitter *s, Value access, Value pointer)
@@ -56,7 +50,7 @@ static bool note_access(struct splitter *s, Value access, Value pointer)
         list_add(ir->arena, &s->arrays, array);
     }
     list_add(ir->arena, &array->accesses, access);
-    array->is_irregular |= !size || constant_offset(ir, pointer, &array->record) % size || size != array->field;
+    array->is_irregular |= !size || constant_offset(s->item, pointer, &array->record) % size || size != array->field;
     return true;
 }
 
@@ -96,40 +90,39 @@ static bool is_worth_splitting(const struct analysis *a, const struct array *arr
         if (shape.kind == VARYING || (shape.stride && shape.stride != array->record))
             return false;
         contiguous_loads += shape.stride && ir_opcode(access) == LLVMLoad;
-        fields |= 1ull << place_in_record(array, constant_offset(a->ir, ir_address(access), &(int64_t){ 0 }));
+        fields |= 1ull << place_in_record(array, constant_offset(a->item, ir_address(access), &(int64_t){ 0 }));
     }
     return contiguous_loads && (array->record > WORD || __builtin_popcountll(fields) * array->field < array->record);
 }
 
-static Value address_in_planes(const struct ir *ir, const struct array *array, Value pointer, int64_t first,
+static Value address_in_planes(const struct item *item, const struct array *array, Value pointer, int64_t first,
                                int64_t plane_size)
 {
-    int64_t offset = constant_offset(ir, pointer, &(int64_t){ 0 }), within = place_in_record(array, offset);
+    const struct ir *ir = item->ir;
+    struct address old = address_of(item, pointer, ALL_STEPS);
+    int64_t within = place_in_record(array, old.offset);
     Value address =
-        ir_advance(ir, ir_root(ir, pointer),
-                   first + within / array->field * plane_size + (offset - within) / array->record * array->field);
-    for (; ir_opcode(pointer) == LLVMGetElementPtr; pointer = ir_operand(pointer, 0))
-        for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
-            int64_t scale, constant;
-            Value index = ir_operand(pointer, i);
-            ir_gep_step(ir, pointer, i, &scale);
-            if (!ir_constant(index, &constant))
-                address = LLVMBuildGEP2(ir->b, LLVMArrayType2(ir->i8, scale / array->record * array->field), address,
-                                        &index, 1, "");
-        }
+        ir_advance(ir, old.base,
+                   first + within / array->field * plane_size + (old.offset - within) / array->record * array->field);
+    FOR_EACH(struct term *, term, old.terms) {
+        Type step = LLVMArrayType2(ir->i8, term->scale / array->record * array->field);
+        Value index = extend_term(ir, term, term->value, ir->i64);
+        address = (term->is_small ? LLVMBuildInBoundsGEP2 : LLVMBuildGEP2)(ir->b, step, address, &index, 1, "");
+    }
     return address;
 }
 
 /* Nothing says any more where an array lies, so its planes have room for all variables. The rest stays untouched. */
-static void split(const struct ir *ir, const struct array *array, int64_t all_variables, uint64_t *local_size)
+static void split(const struct item *item, const struct array *array, int64_t all_variables, uint64_t *local_size)
 {
+    const struct ir *ir = item->ir;
     int64_t first = *local_size;
     int64_t plane_size = roundup(howmany(all_variables, array->record) * array->field, ABI_ALIGNMENT);
     *local_size += array->record / array->field * plane_size;
     FOR_EACH(Value, access, array->accesses) {
         ir_before(ir, access);
         LLVMSetOperand(access, ir_opcode(access) == LLVMStore,
-                       address_in_planes(ir, array, ir_address(access), first, plane_size));
+                       address_in_planes(item, array, ir_address(access), first, plane_size));
         LLVMSetAlignment(access, 1);
     }
 }
@@ -137,12 +130,12 @@ static void split(const struct ir *ir, const struct array *array, int64_t all_va
 bool split_local_records(const struct analysis *analysis, uint64_t *local_size)
 {
     const struct item *item = analysis->item;
-    struct splitter s = { item->ir };
+    struct splitter s = { item, item->ir };
     uint64_t all_variables = *local_size;
     if (!all_variables || !find_arrays(&s, item))
         return false;
     FOR_EACH(struct array *, array, s.arrays)
         if (is_worth_splitting(analysis, array))
-            split(item->ir, array, all_variables, local_size);
+            split(item, array, all_variables, local_size);
     return *local_size > all_variables;
 }

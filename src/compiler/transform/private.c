@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 struct variable {
+    const struct item *item;
     const struct ir *ir;
     Value alloca;
     struct list pointers, accesses, comparisons;
@@ -76,14 +77,10 @@ static Value offset_of_step(struct variable *v, Value pointer)
         ir_before(ir, pointer);
         return ir_select(ir, ir_operand(pointer, 0), yes, no);
     }
-    Value offset = offset_of(v, ir_operand(pointer, 0));
+    struct address step = address_of(v->item, pointer, 1);
+    Value offset = offset_of(v, step.base);
     ir_before(ir, pointer);
-    for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
-        int64_t scale, field = ir_gep_step(ir, pointer, i, &scale);
-        Value step = ir_mul(ir, ir_sext(ir, ir_operand(pointer, i), ir->i32), ir_i32(ir, scale));
-        offset = ir_add(ir, offset, ir_advance(ir, step, field));
-    }
-    return offset;
+    return ir_add(ir, offset, build_offset(ir, &step, ir->i32));
 }
 
 static Value offset_of(struct variable *v, Value pointer)
@@ -131,11 +128,11 @@ static void interleave(const struct item *item, struct frame *frame, struct vari
     ir_replace(v->alloca, LLVMGetPoison(LLVMTypeOf(v->alloca)));
 }
 
-static void place_side_by_side(const struct item *item, struct frame *frame, Value alloca, uint64_t size)
+void place_side_by_side(const struct ir *ir, struct frame *frame, Value alloca)
 {
-    const struct ir *ir = item->ir;
+    Value function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(alloca));
     unsigned alignment = LLVMGetAlignment(alloca);
-    size = roundup(size, alignment);
+    uint64_t size = roundup(alloca_size(ir, alloca), alignment);
     uint64_t start = reserve_private(frame, size + slack_for(alignment), MIN(alignment, ABI_ALIGNMENT));
     struct list users = ir_users(ir, alloca);
     FOR_EACH(Value, user, users)
@@ -143,8 +140,8 @@ static void place_side_by_side(const struct item *item, struct frame *frame, Val
             LLVMInstructionEraseFromParent(user);
 
     ir_before(ir, alloca);
-    Value lane = ir_zext(ir, LLVMGetParam(item->function, ITEM_LANE), ir->i64);
-    Value base = align_in_arena(ir, ir_advance(ir, LLVMGetParam(item->function, ITEM_FRAME), start), alignment);
+    Value lane = ir_zext(ir, LLVMGetParam(function, ITEM_LANE), ir->i64);
+    Value base = align_in_arena(ir, ir_advance(ir, LLVMGetParam(function, ITEM_FRAME), start), alignment);
     ir_replace(alloca, ir_offset(ir, base, ir_mul(ir, lane, ir_i64(ir, size))));
 }
 
@@ -158,13 +155,13 @@ void place_private_memory(const struct item *item, struct tile tile, struct fram
             list_add(ir->arena, &allocas, inst);
 
     FOR_EACH(Value, alloca, allocas) {
-        struct variable v = { ir, alloca };
+        struct variable v = { item, ir, alloca };
         uint64_t size = alloca_size(ir, alloca);
         bool is_interleaved = tile.lanes > 1 && find_all_accesses(&v);
         if (is_interleaved)
             interleave(item, frame, &v, size);
         else
-            place_side_by_side(item, frame, alloca, size);
+            place_side_by_side(ir, frame, alloca);
         may_escape |= !is_interleaved;
     }
     if (!may_escape)

@@ -48,7 +48,7 @@ static Type stored_type(const struct ir *ir, Value value)
     return LLVMTypeOf(value) == ir->i1 ? ir->i8 : LLVMTypeOf(value);
 }
 
-static Value address_of(const struct copier *p, Value value, enum item_param group_memory)
+static Value place_of(const struct copier *p, Value value, enum item_param group_memory)
 {
     const struct crossing *crossing = crossing_of(p->c, value);
     if (crossing->home == FRAME)
@@ -62,7 +62,7 @@ static Value restore(const struct copier *p, Value value)
     enum home home = crossing_of(p->c, value)->home;
     if (home == RECOMPUTED)
         return copy_inst(p, value);
-    Value load = ir_load(ir, stored_type(ir, value), address_of(p, value, ITEM_KEPT), 1);
+    Value load = ir_load(ir, stored_type(ir, value), place_of(p, value, ITEM_KEPT), 1);
     if (LLVMTypeOf(value) == ir->i1)
         return ir_not(ir, ir_equals(ir, load, 0));
     struct shape shape = shape_of(&p->c->analysis, value);
@@ -76,7 +76,7 @@ static void save(struct copier *p, Value value)
     const struct ir *ir = p->ir;
     const struct crossing *crossing = crossing_of(p->c, value);
     Value stored = LLVMTypeOf(value) == ir->i1 ? ir_sext(ir, current(p, value), ir->i8) : current(p, value);
-    ir_store(ir, stored, address_of(p, value, ITEM_KEEP), 1);
+    ir_store(ir, stored, place_of(p, value, ITEM_KEEP), 1);
     if (crossing->home == GROUP) {
         struct kept_value *kept = NEW(ir->arena, struct kept_value, 1);
         *kept = (struct kept_value){ LLVMTypeOf(stored), crossing->offset - 1 };

@@ -19,7 +19,7 @@ static bool gathers_from_short_array(const struct analysis *a, Value inst)
         return false;
     uint64_t size = ir_size(a->ir, ir_access_type(inst));
     bool is_aligned = LLVMGetAlignment(inst) >= size && LLVMGetAlignment(array) >= size;
-    return is_aligned && ir_bits(ir_access_type(inst)) == 8 * size && !LLVMGetVolatile(inst) && runs_by_lanes(a, inst);
+    return is_aligned && ir_bits(ir_access_type(inst)) == 8 * size && !LLVMGetVolatile(inst) && is_scattered(a, inst);
 }
 
 static void compare_with_each(const struct ir *ir, Value access)

@@ -5,7 +5,6 @@
 #include "compiler/transform/transform.h"
 
 struct counters {
-    Value buffer;
     struct list additions;
     uint64_t word_size;
 };
@@ -33,7 +32,6 @@ static bool is_only_added_to(const struct item *item, unsigned arg, struct count
             list_add(ir->arena, &pointers, inst);
     if (pointers.count != 1)
         return false;
-    counters->buffer = pointers.items[0];
     FOR_EACH(Value, pointer, pointers)
         FOR_USES(use, pointer) {
             Value user = LLVMGetUser(use);
@@ -45,23 +43,13 @@ static bool is_only_added_to(const struct item *item, unsigned arg, struct count
     return counters->additions.count;
 }
 
-static Value offset_in_buffer(const struct ir *ir, Value pointer, Value buffer)
+static void add_to_tally(const struct item *item, Value addition, Value sums, Value size)
 {
-    Value offset = ir_i64(ir, 0);
-    for (; pointer != buffer; pointer = ir_operand(pointer, 0))
-        for (unsigned i = 1; i < ir_operand_count(pointer); i++) {
-            int64_t scale, field = ir_gep_step(ir, pointer, i, &scale);
-            Value step = ir_mul(ir, ir_sext(ir, ir_operand(pointer, i), ir->i64), ir_i64(ir, scale));
-            offset = ir_add(ir, offset, ir_advance(ir, step, field));
-        }
-    return offset;
-}
-
-static void add_to_tally(const struct ir *ir, Value addition, Value buffer, Value sums, Value size)
-{
+    const struct ir *ir = item->ir;
     Block rest = ir_split_before(ir, addition);
     Value address = ir_address(addition), amount = ir_operand(addition, 1);
-    Value offset = offset_in_buffer(ir, address, buffer);
+    struct address parts = address_of(item, address, ALL_STEPS);
+    Value offset = build_offset(ir, &parts, ir->i64);
     struct ir_if fits = ir_if(ir, ir_compare(ir, LLVMIntULT, offset, size), LIKELY);
     ir_copy(ir, addition, (Value[]){ ir_offset(ir, sums, offset), amount });
     ir_else(ir, &fits, NULL);
@@ -96,6 +84,6 @@ void use_tallies(const struct item *item, struct code_layout *layout)
                                tally + offsetof(struct tally, sums));
         Value size = box_field(item, box, ir->i64, tally + offsetof(struct tally, size));
         FOR_EACH(Value, addition, counters.additions)
-            add_to_tally(ir, addition, counters.buffer, sums, size);
+            add_to_tally(item, addition, sums, size);
     }
 }

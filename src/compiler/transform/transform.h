@@ -1,7 +1,7 @@
 /* Changes to the item function that keep its meaning. Each file's header says what its pass takes and leaves;
  * driver/pipeline.c has their order. A pass that takes an analysis makes it stale if it returns true. */
 #pragma once
-#include "compiler/analysis/analysis.h"
+#include "compiler/analysis/address.h"
 #include "compiler/lower/lower.h"
 
 /* optimize.c */
@@ -25,6 +25,7 @@ struct frame {
 };
 
 void place_private_memory(const struct item *item, struct tile tile, struct frame *frame);
+void place_side_by_side(const struct ir *ir, struct frame *frame, Value alloca);
 
 /* Takes `size` bytes of each work-item's private memory. Returns their offset in the frame. */
 uint64_t reserve_private(struct frame *frame, uint64_t size, unsigned alignment);
@@ -51,4 +52,5 @@ struct regions {
 /* The item function is gone afterwards, unless it is the only region. */
 struct regions cut_at_barriers(const struct item *item, struct tile tile, struct frame frame);
 
+void outline_scalar_parts(const struct item *item, struct regions *regions);
 void coalesce_accesses(const struct item *item, struct tile tile, const struct regions *regions);

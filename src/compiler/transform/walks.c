@@ -3,10 +3,11 @@
 #include "compiler/transform/transform.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { ALONG_ROWS = 128, RUN_BYTES = 16, MOST_UNROLLED = 400 /* instructions */ };
+enum { ALONG_ROWS = 128, MOST_UNROLLED = 400 /* instructions */ };
 
 static void ask_to_unroll(const struct ir *ir, const struct loop *loop, unsigned count)
 {
@@ -34,13 +35,13 @@ static unsigned passes_for_a_run(const struct analysis *a, const struct loop *lo
         int64_t growth = growth_per_pass(a, loop, ir_address(inst));
         if (!growth)
             continue;
-        bool by_lanes = runs_by_lanes(a, inst);
+        bool by_lanes = is_scattered(a, inst);
         /* Lanes would start their left-over passes at different places, which makes this one a gather too. */
         if (!by_lanes && a->plans[loop->header->index].diverges)
             return 1;
         int64_t bytes = ir_size(a->ir, ir_access_type(inst));
-        if (by_lanes && growth == bytes && RUN_BYTES / bytes > passes)
-            passes = RUN_BYTES / bytes;
+        if (by_lanes && llabs(growth) == bytes && WIDEST_RECORD / bytes > passes)
+            passes = WIDEST_RECORD / bytes;
     }
     while (passes > 1 && passes * size > MOST_UNROLLED)
         passes /= 2;

@@ -119,7 +119,8 @@ static void run_range(struct launch *launch)
 
 static struct launch_facts facts_of(cl_device_id device, const struct launch_command *cmd)
 {
-    return (struct launch_facts){ &cmd->range, cmd->arguments->block, cmd->arguments->extents, device->units.count };
+    return (struct launch_facts){ &cmd->range, cmd->arguments->block, cmd->arguments->extents, device->units.count,
+                                  device_cache_size(device) };
 }
 
 void device_prepare_launch(cl_device_id device, const struct launch_command *cmd)

@@ -103,18 +103,6 @@ static uint64_t labelled_number(const char *path, const char *label)
     return number;
 }
 
-static void describe_cores(void)
-{
-#ifdef __x86_64__
-    hardware.vector_bytes = __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
-    /* On these, such a store holds one of a core's few line buffers all the way across the mesh. */
-    hardware.streams_slowly =
-        __builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake");
-#else
-    hardware.vector_bytes = 16;
-#endif
-}
-
 static void describe_hardware(uint64_t memory_limit)
 {
     (void)snprintf(hardware.name, sizeof hardware.name, "%s", cpu_info("CPUModel", "CPU"));
@@ -123,12 +111,14 @@ static void describe_hardware(uint64_t memory_limit)
     hardware.megahertz = labelled_number("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "") / 1000;
     if (!hardware.megahertz)
         hardware.megahertz = labelled_number("/proc/cpuinfo", "cpu MHz");
-    describe_cores();
+    hardware.processor = host_processor();
 
     hardware.cache_line = CACHE_LINE;
+    hardware.cpus = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
     for (hwloc_obj_t object = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); object; object = object->parent) {
         if (hwloc_obj_type_is_dcache(object->type)) {
             hardware.cache_size = object->attr->cache.size;
+            hardware.caches = hwloc_get_nbobjs_by_depth(topology, object->depth);
             hardware.cache_line = MAX(hardware.cache_line, object->attr->cache.linesize);
         }
     }

@@ -123,8 +123,8 @@ static void run_transfer(cl_device_id device, struct transfer *transfer, const s
         return;
     bool packed = is_packed(transfer->src, shape) && is_packed(transfer->dst, shape);
     memcpy(transfer->shape, packed ? (const size_t[]){ total, 1, 1 } : shape, sizeof transfer->shape);
-    if (total >= device->hardware->cache_size / (transfer->src ? 2 : 1))
-        transfer->route = device->hardware->streams_slowly ? PREFETCHED : STREAMED;
+    if (total >= device_cache_size(device) / (transfer->src ? 2 : 1))
+        transfer->route = device->hardware->processor.streams_slowly ? PREFETCHED : STREAMED;
     uint64_t pieces = (total - 1) / PIECE_SIZE + 1;
     if (pieces == 1) {
         run_pieces(transfer, &(struct chunk){ 0, 1 });

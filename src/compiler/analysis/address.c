@@ -1,0 +1,175 @@
+#include "compiler/analysis/address.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_SUM = 4 };
+
+uint32_t argument_bit(const struct item *item, Value access)
+{
+    Value root = ir_root(item->ir, ir_address(access));
+    int arg = root ? loaded_argument(item, root) : -1;
+    return arg >= 0 && arg < MAX_SPECIALIZED_ARGS ? 1u << arg : 0;
+}
+
+static bool is_in_small_object(const struct item *item, Value pointer)
+{
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    if (space == SPACE_LOCAL || space == SPACE_PRIVATE)
+        return true;
+    Value root = ir_root(item->ir, pointer);
+    if (root && LLVMIsAGlobalVariable(root))
+        return ir_size(item->ir, LLVMGlobalGetValueType(root)) < SMALL_OBJECT;
+    int arg = root ? loaded_argument(item, root) : -1;
+    bool is_buffer =
+        arg >= 0 && (item->kernel->args[arg].kind == ARG_GLOBAL || item->kernel->args[arg].kind == ARG_CONSTANT);
+    return is_buffer && !item->recipe->geometry.large_buffers;
+}
+
+bool is_small_index(const struct item *item, Value extension)
+{
+    LLVMOpcode opcode = ir_opcode(extension);
+    if ((opcode != LLVMSExt && opcode != LLVMZExt) || LLVMTypeOf(ir_operand(extension, 0)) != item->ir->i32)
+        return false;
+    FOR_USES(use, extension) {
+        Value user = LLVMGetUser(use);
+        if (ir_opcode(user) != LLVMGetElementPtr || !LLVMIsInBounds(user) || !is_in_small_object(item, user))
+            return false;
+    }
+    return true;
+}
+
+static void add_term(const struct ir *ir, struct address *address, struct term term)
+{
+    LLVMOpcode opcode = ir_opcode(term.value);
+    int64_t constant;
+    if (term.extension == NOT_EXTENDED && (opcode == LLVMSExt || opcode == LLVMZExt)) {
+        term.extension = opcode == LLVMSExt ? BY_SIGN : LLVMGetNNeg(term.value) || term.is_small ? BY_EITHER : BY_ZEROS;
+        term.value = ir_operand(term.value, 0);
+    }
+    if (ir_constant(term.value, &constant) && (constant >= 0 || term.extension != BY_ZEROS)) {
+        address->offset = (int64_t)(address->offset + (uint64_t)constant * term.scale);
+        return;
+    }
+    struct term *added = NEW(ir->arena, struct term, 1);
+    *added = term;
+    list_add(ir->arena, &address->terms, added);
+}
+
+struct address address_of(const struct item *item, Value pointer, unsigned steps)
+{
+    const struct ir *ir = item->ir;
+    struct address address = { pointer };
+    for (LLVMOpcode opcode;
+         steps-- && ((opcode = ir_any_opcode(address.base)) == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast);) {
+        for (unsigned i = 1; i < ir_operand_count(address.base); i++) {
+            Value index = ir_operand(address.base, i);
+            struct term term = { index, LLVMTypeOf(index) == ir->i64 ? NOT_EXTENDED : BY_SIGN };
+            address.offset = (int64_t)((uint64_t)address.offset + ir_gep_step(ir, address.base, i, &term.scale));
+            term.is_small = is_small_index(item, index);
+            add_term(ir, &address, term);
+        }
+        address.base = ir_operand(address.base, 0);
+    }
+    return address;
+}
+
+/* Whether extending a sum extends its operands, which `term` then says how to do. */
+static bool splits(struct term *term)
+{
+    Value sum = term->value;
+    int64_t constant;
+    if (ir_opcode(sum) == LLVMOr)
+        return LLVMGetIsDisjoint(sum);
+    if (ir_opcode(sum) != LLVMAdd)
+        return false;
+    if (term->extension == NOT_EXTENDED || (term->extension != BY_SIGN && !term->is_small && LLVMGetNUW(sum)))
+        return true;
+    bool stays_small =
+        term->is_small && ir_constant(ir_operand(sum, 1), &constant) && llabs(constant) < SMALL_OBJECT / 8;
+    if (term->extension == BY_ZEROS || (!LLVMGetNSW(sum) && !stays_small))
+        return false;
+    term->extension = BY_SIGN;
+    return true;
+}
+
+static void add_sum(const struct ir *ir, struct address *address, struct term term, unsigned depth)
+{
+    if (!depth || !splits(&term)) {
+        add_term(ir, address, term);
+        return;
+    }
+    term.is_small &= LLVMIsAConstantInt(ir_operand(term.value, 1)) != NULL;
+    FOR(i, 2) {
+        struct address part = { 0 };
+        add_term(ir, &part,
+                 (struct term){ ir_operand(term.value, i), term.extension, term.scale,
+                                term.is_small && term.extension != NOT_EXTENDED });
+        address->offset = (int64_t)((uint64_t)address->offset + part.offset);
+        FOR_EACH(struct term *, operand, part.terms)
+            add_sum(ir, address, *operand, depth - 1);
+    }
+}
+
+struct address address_in_detail(const struct item *item, Value pointer)
+{
+    struct address steps = address_of(item, pointer, FEW_STEPS), address = { steps.base, steps.offset };
+    FOR_EACH(struct term *, term, steps.terms)
+        add_sum(item->ir, &address, *term, DEEPEST_SUM);
+    return address;
+}
+
+static unsigned count_like(const struct address *address, const struct term *wanted)
+{
+    unsigned count = 0;
+    FOR_EACH(struct term *, term, address->terms)
+        count += term->value == wanted->value && term->scale == wanted->scale &&
+                 (term->extension | wanted->extension) != (BY_SIGN | BY_ZEROS);
+    return count;
+}
+
+bool differ_by_constant(const struct address *x, const struct address *y)
+{
+    if (x->base != y->base || x->terms.count != y->terms.count)
+        return false;
+    FOR(i, x->terms.count)
+        if (count_like(x, x->terms.items[i]) != count_like(y, x->terms.items[i]) ||
+            count_like(x, y->terms.items[i]) != count_like(y, y->terms.items[i]))
+            return false;
+    return true;
+}
+
+static uint64_t mixed(const void *pointer, int64_t number)
+{
+    uint64_t bits = ((uintptr_t)pointer + ((uint64_t)number << 40)) * 0x9e3779b97f4a7c15;
+    return bits ^ bits >> 29;
+}
+
+uint64_t hash_of_terms(const struct address *address)
+{
+    uint64_t hash = mixed(address->base, 0);
+    FOR_EACH(struct term *, term, address->terms)
+        hash += mixed(term->value, term->scale);
+    return hash;
+}
+
+Value build_offset(const struct ir *ir, const struct address *address, Type type)
+{
+    Value sum = ir_const(type, address->offset);
+    FOR_EACH(struct term *, term, address->terms)
+        sum = ir_add(ir, ir_mul(ir, extend_term(ir, term, term->value, type), ir_const(type, term->scale)), sum);
+    return sum;
+}
+
+bool is_scattered(const struct analysis *a, Value access)
+{
+    Value root = ir_root(a->ir, ir_address(access));
+    if (!root || ir_opcode(root) != LLVMAlloca) {
+        struct shape shape = shape_of(a, ir_address(access));
+        return shape.kind == VARYING || llabs(shape.stride) > WIDEST_RECORD;
+    }
+    struct address address = address_of(a->item, ir_address(access), FEW_STEPS);
+    FOR_EACH(struct term *, term, address.terms)
+        if (!is_scalar(shape_of(a, term->value)))
+            return true;
+    return address.base != root && ir_opcode(address.base) != LLVMPHI;
+}

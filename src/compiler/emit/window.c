@@ -1,0 +1,274 @@
+/* One access covers every lane's address, gaps included, and a permutation sorts the elements. Its order is a constant
+ * where addresses have a stride, and is otherwise found at run time. */
+#include "compiler/emit/widen.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { WORD = 4, SMALLEST_PAGE = 4096 };
+
+/* A window with a stride. */
+struct span {
+    Type element, type;
+    unsigned fields, step; /* elements that a lane uses, and between lanes */
+    unsigned lanes, length;
+    bool is_backwards;
+    Value start;
+};
+
+static struct span span_of(const struct share *s)
+{
+    const struct access *x = s->access;
+    Type element = ir_scalar_type(x->type);
+    unsigned step = llabs(x->shape.stride) / ir_size(s->ir, element), length = step * x->lanes;
+    Value first = first_of(s->w, x->pointer, s->copy);
+    return (struct span){ element,
+                          LLVMVectorType(element, length),
+                          ir_is_vector(x->type) ? ir_part_count(x->type) : 1,
+                          step,
+                          x->lanes,
+                          length,
+                          x->shape.stride < 0,
+                          ir_advance(s->ir, first, MIN(x->shape.stride, 0) * (x->lanes - 1)) };
+}
+
+/* A lane's rank by address, and the other way round. */
+static unsigned rank_of(const struct span *span, unsigned lane)
+{
+    return span->is_backwards ? span->lanes - 1 - lane : lane;
+}
+
+static Value used_elements(const struct ir *ir, const struct span *span)
+{
+    Value used[LONGEST_STEP * MAX_LANES];
+    FOR(i, span->length)
+        used[i] = ir_const(ir->i1, i % span->step < span->fields);
+    return LLVMConstVector(used, span->length);
+}
+
+/* The gaps between lanes are in the same object, but the one after the last lane may not be. */
+static Value load_span(const struct share *s, const struct span *span)
+{
+    const struct ir *ir = s->ir;
+    if (span->fields == span->step || !has_masked_access(s->access->target, ir_size(ir, span->element)))
+        return ir_load(ir, LLVMVectorType(span->element, span->length - span->step + span->fields), span->start, 1);
+    return ir_intrinsic(ir, "llvm.masked.load", TYPES(span->type, LLVMTypeOf(span->start)),
+                        VALUES(span->start, used_elements(ir, span), LLVMGetPoison(span->type)));
+}
+
+static Value load_with_stride(const struct share *s)
+{
+    struct span span = span_of(s);
+    Value all = tagged(s, load_span(s, &span)), result = LLVMGetPoison(wide_type(s->w, s->access->type));
+    FOR(field, span.fields) {
+        int picks[MAX_LANES];
+        FOR(lane, span.lanes)
+            picks[lane] = (int)(span.step * rank_of(&span, lane) + field);
+        Value vector = ir_shuffle(s->ir, all, NULL, picks, span.lanes);
+        result = ir_is_vector(s->access->type) ? ir_with_part(s->ir, result, field, vector) : vector;
+    }
+    return result;
+}
+
+static Value store_with_stride(const struct share *s)
+{
+    const struct ir *ir = s->ir;
+    struct span span = span_of(s);
+    Value stored = stored_vector(s), fields[LONGEST_STEP];
+    FOR(i, LONGEST_STEP)
+        fields[i] = i >= span.fields                ? LLVMGetPoison(wide_type(s->w, span.element))
+                    : ir_is_vector(s->access->type) ? ir_part(ir, stored, i)
+                                                    : stored;
+    int picks[LONGEST_STEP * MAX_LANES];
+    FOR(i, span.length)
+        picks[i] = (int)(i % span.step * span.lanes + rank_of(&span, i / span.step));
+    Value all = ir_shuffle(ir, ir_concat(ir, fields, 2), ir_concat(ir, fields + 2, 2), picks, span.length);
+    return tagged(s, span.fields == span.step
+                         ? ir_store(ir, all, span.start, 1)
+                         : ir_intrinsic(ir, "llvm.masked.store", TYPES(span.type, LLVMTypeOf(span.start)),
+                                        VALUES(all, span.start, used_elements(ir, &span))));
+}
+
+static Value frozen_vector(const struct share *s, Value value)
+{
+    return LLVMBuildFreeze(s->ir->b, vector_of(s->w, value, s->copy), "");
+}
+
+static Value add_term(const struct share *s, Value pointer, const struct term *term, Value value)
+{
+    return ir_offset(s->ir, pointer,
+                     ir_mul(s->ir, extend_term(s->ir, term, value, s->ir->i64), ir_i64(s->ir, term->scale)));
+}
+
+/* The address without the terms that differ between lanes. */
+static Value shared_part(const struct share *s)
+{
+    const struct address *address = &s->plan->window.address;
+    unsigned row = row_of(s->w, s->copy);
+    Value pointer = ir_advance(s->ir, base_of(s->w, address->base, row), address->offset);
+    FOR_EACH(struct term *, term, address->terms)
+        if (is_scalar(shape_of(s->w->analysis, term->value)))
+            pointer = add_term(s, pointer, term, base_of(s->w, term->value, row));
+    return pointer;
+}
+
+/* Whether a term's value can grow by that much from `origin` without wrapping around. */
+static Value has_room(const struct ir *ir, const struct term *term, Value origin, uint64_t width)
+{
+    return ir_compare(ir, term->extension == BY_ZEROS ? LLVMIntULE : LLVMIntSLE, origin,
+                      ir_advance(ir, origin, (int64_t)width));
+}
+
+static Value holds_in_active_lanes(const struct share *s, Value lanes)
+{
+    return all_lanes(s->w, s->mask ? ir_or(s->ir, lanes, ir_not(s->ir, s->mask)) : lanes);
+}
+
+static Value open_flipped(struct share *s)
+{
+    const struct ir *ir = s->ir;
+    const struct term *term = ((struct pick *)s->plan->window.picks.items[0])->term;
+    unsigned lanes = s->access->lanes;
+    Type type = LLVMTypeOf(term->value);
+    Value values = frozen_vector(s, term->value);
+    Value flipped = ir_zext(ir, ir_part(ir, frozen_vector(s, s->plan->window.flip), 0), type);
+    Value distance = ir_and(ir, flipped, ir_const(type, lanes - 1)),
+          origin = ir_sub(ir, ir_part(ir, values, 0), distance);
+    Value order = ir_xor(ir, ir_ramp(type, lanes, 0, 1), broadcast(s->w, distance));
+    s->window_start = add_term(s, shared_part(s), term, origin);
+    s->window_picks = ir_zext(ir, order, wide_type(s->w, ir->i32));
+    Value agree = ir_compare(ir, LLVMIntEQ, values, ir_add(ir, broadcast(s->w, origin), order));
+    return ir_and(ir, holds_in_active_lanes(s, agree), has_room(ir, term, origin, lanes - 1));
+}
+
+/* The window may be longer than its object, but what an active lane reads shows that its page is there. */
+static Value is_readable(const struct share *s)
+{
+    const struct ir *ir = s->ir;
+    int64_t bytes = s->plan->window.vectors * s->access->target->vector_bits / 8;
+    Value in_page = ir_and(ir, ir_reinterpret(ir, s->window_start, ir->i64), ir_i64(ir, SMALLEST_PAGE - 1));
+    Value fits = ir_compare(ir, LLVMIntULE, in_page, ir_i64(ir, SMALLEST_PAGE - bytes));
+    return s->mask ? ir_both(ir, any_lane(s->w, &s->mask, 1), fits) : fits;
+}
+
+/* A constant table then never lies across two pages. */
+static void align_table(const struct share *s)
+{
+    Value table = LLVMIsAGlobalVariable(s->plan->window.address.base);
+    unsigned bytes = s->plan->window.vectors * s->access->target->vector_bits / 8;
+    while (table && !LLVMIsDeclaration(table) && LLVMGetAlignment(table) < bytes)
+        LLVMSetAlignment(table, 2 * MAX(LLVMGetAlignment(table), 1));
+}
+
+Value open_window(struct share *s)
+{
+    const struct ir *ir = s->ir;
+    if (s->plan->window.flip)
+        return open_flipped(s);
+    align_table(s);
+    Type words = wide_type(s->w, ir->i32);
+    Value start = shared_part(s), bytes = ir_const(words, 0), holds = NULL;
+    FOR_EACH(struct pick *, pick, s->plan->window.picks) {
+        const struct term *term = pick->term;
+        Value values = frozen_vector(s, term->value), steps;
+        if (pick->is_relative) {
+            Value origin = ir_advance(ir, ir_part(ir, values, 0), pick->range.low);
+            steps = ir_sub(ir, values, broadcast(s->w, origin));
+            Value width = ir_const(LLVMTypeOf(steps), (int64_t)width_of(pick->range));
+            holds = ir_both(ir, holds,
+                            ir_and(ir, holds_in_active_lanes(s, ir_compare(ir, LLVMIntULE, steps, width)),
+                                   has_room(ir, term, origin, width_of(pick->range))));
+            start = add_term(s, start, term, origin);
+        } else {
+            steps = ir_sub(ir, extend_term(ir, term, values, words), ir_const(words, pick->range.low));
+            start = ir_advance(ir, start, (int64_t)((uint64_t)pick->range.low * term->scale));
+        }
+        bytes = ir_add(ir, bytes, ir_mul(ir, ir_zext(ir, steps, words), ir_const(words, term->scale)));
+    }
+    s->window_start = start;
+    s->window_picks = bytes;
+    return ir_both(ir, holds, is_readable(s));
+}
+
+static Value access_flipped(const struct share *s)
+{
+    const struct ir *ir = s->ir;
+    Value start = s->window_start, order = s->window_picks;
+    Type type = wide_type(s->w, s->access->type), words = LLVMTypeOf(order);
+    Value active = s->mask ? ir_permute(ir, ir_sext(ir, s->mask, words), order) : ir_const(words, -1);
+    active = ir_compare(ir, LLVMIntSLT, active, ir_const(words, 0));
+    if (s->access->is_store)
+        return tagged(s, ir_intrinsic(ir, "llvm.masked.store", TYPES(type, LLVMTypeOf(start)),
+                                      VALUES(ir_permute(ir, stored_vector(s), order), start, active)));
+    Value loaded = ir_intrinsic(ir, "llvm.masked.load", TYPES(type, LLVMTypeOf(start)),
+                                VALUES(start, active, LLVMConstNull(type)));
+    return ir_permute(ir, tagged(s, loaded), order);
+}
+
+/* One register of words from the window's vectors `first` on, by their numbers within those. */
+static Value permute(const struct share *s, unsigned first, Value numbers)
+{
+    const struct ir *ir = s->ir;
+    const struct permutes *permutes = &s->access->target->permutes;
+    unsigned bytes = s->access->target->vector_bits / 8, count = permutes->sources + 1;
+    Type words = LLVMTypeOf(numbers), type = permutes->picks_bytes ? LLVMVectorType(ir->i8, bytes) : words,
+         types[count];
+    if (permutes->picks_bytes) {
+        numbers = ir_and(ir, numbers, ir_const(words, permutes->sources * bytes / WORD - 1));
+        numbers = ir_add(ir, ir_mul(ir, numbers, ir_const(words, 0x04040404)), ir_const(words, 0x03020100));
+    }
+    Value operands[count];
+    FOR(i, count) {
+        types[i] = type;
+        unsigned vector = MIN(first + i - (i > permutes->picks_at), s->plan->window.vectors - 1);
+        operands[i] =
+            i == permutes->picks_at
+                ? ir_reinterpret(ir, numbers, type)
+                : LLVMBuildFreeze(ir->b,
+                                  tagged(s, ir_load(ir, type, ir_advance(ir, s->window_start, vector * bytes), 1)), "");
+    }
+    return ir_reinterpret(ir, ir_call(ir, ir_declare(ir, permutes->intrinsic, type, types, count), operands, count),
+                          words);
+}
+
+/* The window's words with these numbers, for any number of lanes. */
+static Value words_at(const struct share *s, Value numbers)
+{
+    const struct ir *ir = s->ir;
+    unsigned lanes = s->access->lanes, width = s->access->target->vector_bits / 32;
+    Value pieces[MAX_LANES];
+    FOR(piece, howmany(lanes, width)) {
+        int own[MAX_LANES];
+        FOR(i, width)
+            own[i] = (int)((piece * width + i) % lanes);
+        Value part = ir_shuffle(ir, numbers, NULL, own, width);
+        pieces[piece] = permute(s, 0, part);
+        for (unsigned v = 0; (v += s->access->target->permutes.sources) < s->plan->window.vectors;)
+            pieces[piece] = ir_select(ir, ir_compare(ir, LLVMIntSLT, part, ir_const(LLVMTypeOf(part), v * width)),
+                                      pieces[piece], permute(s, v, part));
+    }
+    return ir_slice(ir, ir_concat(ir, pieces, howmany(lanes, width)), 0, lanes);
+}
+
+static Value look_up(const struct share *s)
+{
+    const struct ir *ir = s->ir;
+    Value bytes = s->window_picks;
+    Type words = LLVMTypeOf(bytes), integers = wide_type(s->w, LLVMIntTypeInContext(ir->context, 8 * s->access->size));
+    Value numbers = ir_udiv(ir, bytes, ir_const(words, WORD)), found = words_at(s, numbers);
+    if (s->access->size < WORD)
+        found = ir_lshr(ir, found, ir_shl(ir, ir_urem(ir, bytes, ir_const(words, WORD)), ir_const(words, 3)));
+    found = ir_zext(ir, found, integers);
+    if (s->access->size > WORD) {
+        Value high = ir_zext(ir, words_at(s, ir_add(ir, numbers, ir_const(words, 1))), integers);
+        found = ir_or(ir, found, ir_shl(ir, high, ir_const(integers, 32)));
+    }
+    return ir_reinterpret(ir, found, wide_type(s->w, s->access->type));
+}
+
+Value access_window(const struct share *s)
+{
+    if (s->attempt.needs_stride)
+        return (s->access->is_store ? store_with_stride : load_with_stride)(s);
+    return (s->plan->window.flip ? access_flipped : look_up)(s);
+}

@@ -1,0 +1,135 @@
+/* That each optimization fires: the plan that a line must get, for each processor, whatever the host. */
+#include "support/programs.h"
+
+enum { AVX2, AVX512, NEON, CPUS };
+static const char *const cpus[CPUS] = { "--cpu=avx2", "--cpu=avx512", "--cpu=neon" };
+
+/* The line under test is the third. */
+static const char *shown(struct fixture *t, const char *line, const char *view, const char *cpu, const char *launch)
+{
+    const char *source =
+                   text(t,
+                        "kernel void k(global float *y, global const float *x, global int *at, global uchar *bytes,"
+                        "              constant uchar *box, int n) {  int i = get_global_id(0); float v = y[i];"
+                        "int j = at[i], row = get_global_id(1); global float4 *y4 = (global float4 *)y;"
+                        "global const float4 *x4 = (global const float4 *)x;\n\n%s\ny[i] = v; }",
+                        line),
+               *output;
+    write_file(scratch_path(t, "k.cl"), source, strlen(source));
+    trying("%s %s", cpu, line);
+    int status = RUN_PROGRAM(t, &output, TESTS_BUILD_DIR "/../bin/charcl-cc", scratch_path(t, "k.cl"), view, cpu,
+                             launch, "-cl-std=CL3.0");
+    EXPECT_THAT(status == 0, "%s", output);
+    return output;
+}
+
+static const char *plan_of(struct fixture *t, const char *line, size_t cpu, const char *launch)
+{
+    return shown(t, line, "--report=all", cpus[cpu], launch);
+}
+
+#define ALL(plan) { plan, plan, plan }
+#define UNROLLED "gather by an access for each lane"
+
+TEST(each_access_gets_its_method)
+{
+    static const struct {
+        const char *line, *plans[CPUS];
+    } cases[] = {
+        { "v += x[n];", ALL("broadcast load") },
+        { "if (j) y[n] = v;", ALL("broadcast store") },
+        { "v += x[i + n];", ALL("contiguous load") },
+        { "v += x[(uint)(i + n)];", ALL("contiguous load") },
+        { "v += x[clamp(i - 1, 0, n)];", ALL("contiguous load") },
+        { "if (j) v += x[i];", ALL("contiguous load") },
+        { "float own[50]; for (int k = 0; k < n; k++) own[k] = v * k; v = own[n / 2];", ALL("contiguous store") },
+        { "v += x[n - i];", ALL("window load") },
+        { "at[n - i] = j;", ALL("window store") },
+        { "v += x[2 * i];", ALL("window load") },
+        { "v += x[3 * i] * x[3 * i + 1] + x[3 * i + 2];", ALL("window load") },
+        { "v += x[i ^ 1];", ALL("window load") },
+        { "at[i ^ 2] = j;", { "window store", "window store", "scatter by an access for each lane" } },
+        { "v += x[i / 2];", ALL("window load") },
+        { "v += x[clamp(j, 0, 15)];", ALL("window load") },
+        { "v += x[j & 7];", ALL("window load") },
+        { "v += x[(uint)j % 12];", ALL("window load") },
+        { "v += box[j & 63];", ALL("window load") },
+        { "v += box[j & 255];", { UNROLLED, "window load", UNROLLED } },
+        { "v += dot(x4[i], x4[i]);", ALL("records load") },
+        { "v += dot(x4[j], x4[j]);", ALL("records load") },
+        { "for (int k = 0; k < 256; k++) v += x[256 * i + k];", ALL("records load") },
+        { "for (int k = 255; k >= 0; k--) v += x[256 * i + k];", ALL("records load") },
+        { "v += x[j];", ALL(UNROLLED) },
+        { "v += x[100 * i];", ALL(UNROLLED) },
+        { "if (j > 0) v += x[j];", { "gather by one instruction", "gather by one instruction", UNROLLED } },
+        { "if (j > 0) bytes[j] = 1;", ALL("scatter by an access for each lane") },
+    };
+    static const char *const lanes[CPUS] = { "--recipe=lanes=8", "--recipe=lanes=16", "--recipe=lanes=4" };
+    FOR(c, COUNT(cases))
+        FOR(cpu, CPUS)
+            EXPECT_CONTAINS(plan_of(t, cases[c].line, cpu, lanes[cpu]), text(t, "k.cl:3: %s", cases[c].plans[cpu]));
+}
+
+TEST(lanes_follow_the_processor_the_elements_and_the_memory)
+{
+    static const struct {
+        const char *line, *launch, *plans[CPUS];
+    } cases[] = {
+        { "v += x[i];", "--global=65536", { "width 8,", "width 16,", "width 4," } },
+        { "v += x[i ^ 2]; at[i ^ 1] = j;", "--global=65536", { "width 8,", "width 16,", "width 4," } },
+        { "v += x[clamp(j, 0, 15)];", "--global=65536", { "width 8,", "width 16,", "width 4," } },
+        { "uchar m = 0; for (int k = 0; k < n; k++) m = max(m, box[k * n + i]); bytes[i] = m;",
+          "--global=65536",
+          { "width 32,", "width 64,", "width 16," } },
+        { "at[512 * i + row] = x[512 * i + row]; return;", "--global=512,512", ALL("axis=y") },
+        { "for (int k = 0; k < n; k++) v += x[row * n + k] * x[k * n + i];", "--global=512,512", ALL("rows=4") },
+        { "for (int k = j; k < at[i + 1]; k++) v += x[k] * x[at[k]];", "--global=65536", ALL("width 1: gathers") },
+    };
+    FOR(c, COUNT(cases))
+        FOR(cpu, CPUS)
+            EXPECT_CONTAINS(plan_of(t, cases[c].line, cpu, cases[c].launch), cases[c].plans[cpu]);
+}
+
+TEST(only_the_loop_that_waits_stays_scalar)
+{
+    static const char *const lines[] = {
+        "if (v < 0) { int old; do old = *(volatile global int *)at; while (atomic_cmpxchg(at, old, old + j) != old); }",
+        "if (v < 0) { while (atomic_xchg(at, 1)); bytes[0]++; atomic_xchg(at, 0); }",
+    };
+    FOR(l, COUNT(lines))
+        FOR(cpu, CPUS) {
+            const char *plan = plan_of(t, lines[l], cpu, "--recipe=lanes=8");
+            EXPECT_CONTAINS(plan, "k.cl:3: stays scalar: a loop");
+            EXPECT_CONTAINS(plan, "k.cl:4: contiguous store");
+        }
+    const char *counter = "while ((j = atomic_inc(at + 1)) < n) v += x[j];";
+    EXPECT(!strstr(plan_of(t, counter, AVX2, "--recipe=lanes=8"), "a loop that"));
+}
+
+TEST(hints_can_be_refused)
+{
+    const char *line = "for (int k = 0; k < 1000; k++) v += x[4096 * k + i];";
+    EXPECT_CONTAINS(shown(t, line, "--ir", cpus[AVX2], "--recipe=hints=on"), "llvm.prefetch");
+    EXPECT(!strstr(shown(t, line, "--ir", cpus[AVX2], "--recipe=hints=off"), "llvm.prefetch"));
+    EXPECT_CONTAINS(plan_of(t, "bytes[i] = j;", AVX512, "--recipe=streamed=3 lanes=64"), "around the cache");
+    EXPECT(!strstr(plan_of(t, "bytes[i] = j;", AVX512, "--recipe=streamed=3 lanes=64 hints=off"), "around the cache"));
+}
+
+/* A load could not be the head of a release sequence. */
+TEST(maximum_that_releases_always_writes)
+{
+    static const char *const orders[] = { "relaxed", "acquire", "release", "acq_rel", "seq_cst" };
+    FOR(o, COUNT(orders)) {
+        const char *line =
+            text(t, "atomic_fetch_max_explicit((global atomic_int *)at + j, n, memory_order_%s);", orders[o]);
+        EXPECT_EQ(!strstr(shown(t, line, "--ir", cpus[AVX2], "--recipe=lanes=1"), "load atomic"), o >= 2);
+    }
+}
+
+TEST(unknown_processor_is_named)
+{
+    const char *output;
+    write_file(scratch_path(t, "k.cl"), "kernel void k() {}", 18);
+    EXPECT_EQ(RUN_PROGRAM(t, &output, TESTS_BUILD_DIR "/../bin/charcl-cc", scratch_path(t, "k.cl"), "--cpu=z80"), 1);
+    EXPECT_CONTAINS(output, "'z80'");
+}

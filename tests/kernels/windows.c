@@ -1,0 +1,56 @@
+/* Addresses that follow no stride, but lie near each other or in a short range. */
+#include "support/twin.h"
+
+TWIN_TEST(quotients_of_the_id, {
+    out[i] = in[i / 2] + 3 * in[i / 3 + 7] + 5 * in[i * 3 / 2] + 7 * in[(i & ~3) + 1] + 11 * in[(n + 40 - i) >> 1];
+})
+
+TWIN_TEST(idle_lanes_lie_outside_the_buffer, {
+    if (i >= 5 && in[i] % 5)
+        out[i] = in[(uint)(i - 5) / 2] + in[(i - 5) ^ 3] + ((const uchar *)in)[(uint)(i - 5) / 3];
+})
+
+TWIN_TEST(clamps_and_remainders_bound_an_index, {
+    int v = in[i] % 100 - 50;
+    out[i] = in[clamp(v, 0, 15)] + 3 * in[clamp(v, -6, 9) + 6] + 5 * in[in[i] % 13] + 7 * in[v % 9 + 8] +
+             11 * in[(in[i] & 3) * 4 + (in[i] >> 30)];
+})
+
+TWIN_TEST(tables_of_every_element_size, {
+    uint j = in[i];
+    unsigned long wide = ((const unsigned long *)in)[j & 7];
+    out[i] = ((const uchar *)in)[j & 63] + ((const unsigned short *)in)[j >> 28] + (uint)(wide ^ wide >> 29);
+})
+
+TWIN_TEST(rows_walked_backwards, {
+    uint *own = out + TWIN_SLOTS * i;
+    for (int k = TWIN_SLOTS - 2; k >= n % 3; k--)
+        own[k] -= in[TWIN_SLOTS * i + k] * own[k + 1];
+})
+
+TWIN_TEST(strides_that_run_backwards, {
+    if (i < n) {
+        out[n - i] = in[2 * (n - i)];
+        out[n + 1 + 3 * (n - i)] = in[3 * (n - i)] ^ in[3 * (n - i) + 1];
+    }
+})
+
+TWIN_TEST(bytes_fill_whole_registers, {
+    uchar plain = 0, weighted = 0;
+    for (int row = 0; row < 5; row++) {
+        uchar byte = ((const uchar *)in)[row * n + i];
+        plain ^= byte;
+        weighted = (uchar)(weighted << 1) ^ (weighted & 0x80 ? 0x1d : 0) ^ byte;
+    }
+    if (plain & 3)
+        ((uchar *)out)[i] = weighted;
+})
+
+TEST(last_active_work_item_leaves_its_value)
+{
+    cl_int last[2] = { 0 };
+    cl_kernel k = build(t, "kernel void k(global int *last) { int i = get_local_id(0); if (i % 7 == 3 && i < 20 && i > "
+                           "12) last[1] = i; }");
+    run(t, k, GROUPED(64, 64), INOUT(last));
+    EXPECT_EACH(last, 2, 17 * i);
+}
