@@ -57,8 +57,7 @@ TEST(spin_locks_make_progress)
         "while (atomic_inc(lock) != 0) atomic_dec(lock); *count += 1; atomic_dec(lock);",
         "while (atomic_xchg(lock, 1)); *count += 1; mem_fence(CLK_GLOBAL_MEM_FENCE); *lock = 0;",
         "for (;;) { if (atomic_cmpxchg(lock, 0, 1)) continue; *count += 1; atomic_xchg(lock, 0); break; }",
-        "uint old; do old = atomic_or(lock, 0); while (old || atomic_cmpxchg(lock, old, 1) != old); *count += 1; "
-        "atomic_and(lock, 0);",
+        "uint o; do o = atomic_or(lock, 0); while (o || atomic_cmpxchg(lock, o, 1) != o); ++*count; *lock = 0;",
         "take(lock); *count += 1; atomic_xchg(lock, 0);",
     };
     FOR(c, COUNT(critical_sections)) {

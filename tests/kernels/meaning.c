@@ -97,8 +97,7 @@ TEST(components_are_stored_alone)
 {
     static const char *const stores[] = {
         "v[i / 4][i % 4] = i;",
-        "if (i % 4 == 0) v[i / 4].x = i; else if (i % 4 == 1) v[i / 4].y = i; else v[i / 4].zw = (int2)(i & ~1, i | "
-        "1);",
+        "if (i % 4 == 1) v[i / 4].xz = (int2)(i - 1, i + 1); else v[i / 4].odd = (int2)(1, 3) + (i & ~3);",
         "local int4 l[16]; l[i / 4][i % 4] = i; barrier(CLK_LOCAL_MEM_FENCE); if (i < 16) v[i] = l[i];",
     };
     FOR(s, COUNT(stores)) {

@@ -23,9 +23,9 @@ TWIN_TEST(tables_of_every_element_size, {
 })
 
 TWIN_TEST(rows_walked_backwards, {
-    uint *own = out + TWIN_SLOTS * i;
-    for (int k = TWIN_SLOTS - 2; k >= n % 3; k--)
-        own[k] -= in[TWIN_SLOTS * i + k] * own[k + 1];
+    uint *own = out + 16 * i;
+    for (int k = 16 - 2; k >= n % 3; k--)
+        own[k] -= in[16 * i + k] * own[k + 1];
 })
 
 TWIN_TEST(strides_that_run_backwards, {

@@ -64,6 +64,7 @@ struct analysis {
     struct block_plan *plans; /* by node */
     struct map shapes;        /* an instruction or a parameter -> struct shape */
     struct map steering;      /* the values that addresses and branches are computed from */
+    unsigned first_wait;      /* for a whole group: from this node on, work-items may take turns */
     bool changed;
 };
 

@@ -1,5 +1,5 @@
 /* Finds the shape of each value. */
-#include "compiler/analysis/address.h"
+#include "compiler/analysis/waiting.h"
 
 static const struct shape uniform = { AFFINE, .exact = true };
 
@@ -162,6 +162,8 @@ static struct shape shape_of_load(const struct analysis *a, Value load, const st
 {
     struct shape address = operand_shape(a, load, 0);
     Value stride = ir_metadata(a->ir, load, STRIDE_METADATA);
+    if (node->index >= a->first_wait && !ir_metadata(a->ir, load, "invariant.load"))
+        return varying(true);
     if (is_scalar(address))
         return (struct shape){ AFFINE, address.per_row, .exact = true };
     if (stride && address.kind == AFFINE)
@@ -249,6 +251,7 @@ static struct analysis analyse_with(const struct item *item, Value function, str
         a.tile.vectors = a.tile.rows = 1;
     if (scope == WHOLE_GROUP)
         a.tile.rows = MAX_ROWS;
+    a.first_wait = scope == WHOLE_GROUP ? first_wait(item, &a.cfg) : a.cfg.count;
     a.plans = NEW(ir->arena, struct block_plan, a.cfg.count);
     shape_parameters(&a);
     for (unsigned i = ITEM_PARAMS; i < LLVMCountParams(function); i++) {

@@ -160,3 +160,16 @@ struct waiting waiting_of(const struct item *item, const struct cfg *cfg, const 
     }
     return waiting;
 }
+
+unsigned first_wait(const struct item *item, const struct cfg *cfg)
+{
+    FOR(i, cfg->count - 1) {
+        const struct node *node = cfg->nodes[i];
+        bool waits = node_is_header(node) && waiting_of(item, cfg, node->loop).kind == MAY_WAIT;
+        FOR_INSTS(inst, node->block)
+            waits |= calls_waiting_routine(item, inst);
+        if (waits)
+            return node->loop ? outermost_loop(node)->header->index : i;
+    }
+    return cfg->count;
+}

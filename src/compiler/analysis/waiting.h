@@ -13,3 +13,11 @@ struct waiting {
 };
 
 struct waiting waiting_of(const struct item *item, const struct cfg *cfg, const struct loop *loop);
+
+static inline bool calls_waiting_routine(const struct item *item, Value inst)
+{
+    return routine_of(item, inst) && routine_of(item, inst)->may_wait;
+}
+
+/* The index of the first node that may run after a wait, or the count of nodes. */
+unsigned first_wait(const struct item *item, const struct cfg *cfg);

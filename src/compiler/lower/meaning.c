@@ -31,7 +31,7 @@ static Value total_division(const struct ir *ir, Value inst)
         return LLVMBuildBinOp(ir->b, opcode, x, ir_select(ir, ir_equals(ir, y, 0), one, y), "");
     Value divisor = ir_select(ir, ir_compare(ir, LLVMIntULE, ir_add(ir, y, one), one), one, y);
     Value result = LLVMBuildBinOp(ir->b, opcode, x, divisor, "");
-    return opcode == LLVMSRem ? result : ir_select(ir, by_minus_one, LLVMBuildNeg(ir->b, x, ""), result);
+    return opcode == LLVMSRem ? result : ir_select(ir, by_minus_one, LLVMBuildNeg(ir->b, result, ""), result);
 }
 
 static Value real_like(const struct ir *ir, Value value, double number)

@@ -49,3 +49,11 @@ static inline bool node_is_header(const struct node *node)
 {
     return node->loop && node->loop->header == node;
 }
+
+static inline const struct loop *outermost_loop(const struct node *node)
+{
+    const struct loop *loop = node->loop;
+    while (loop && loop->parent)
+        loop = loop->parent;
+    return loop;
+}

@@ -50,14 +50,6 @@ static const struct node *common_dominator(const struct node *x, const struct no
     return x;
 }
 
-static const struct loop *outermost_loop(const struct node *node)
-{
-    const struct loop *loop = node->loop;
-    while (loop && loop->parent)
-        loop = loop->parent;
-    return loop;
-}
-
 static struct part part_for_waits(const struct item *item, const struct cfg *cfg, const struct list *polls)
 {
     struct part part = { 0 };
@@ -91,11 +83,6 @@ static struct part part_for_retries(const struct ir *ir, const struct loop *loop
     }
     list_add(ir->arena, &part.ends, LLVMGetBasicBlockTerminator(loop->header->block));
     return part;
-}
-
-static bool calls_waiting_routine(const struct item *item, Value inst)
-{
-    return routine_of(item, inst) && routine_of(item, inst)->may_wait;
 }
 
 static struct list find_parts(const struct item *item, Value function)
