@@ -12,6 +12,7 @@
 #include "compiler/lower/lower.h"
 #include "compiler/store/cache.h"
 #include "compiler/store/container.h"
+#include "compiler/support/ir.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>
@@ -80,7 +81,8 @@ static LLVMModuleRef make_ir(struct job *job, const struct build *build, struct 
 static bool keeps_binary(const struct build *build, enum module_kind kind)
 {
     enum module_kind given;
-    return build->request && build->request->input_kind == INPUT_BINARY && !(build->options.flags & OPTION_DEBUG) &&
+    return build->request && build->request->input_kind == INPUT_BINARY &&
+           !(build->options.flags & (OPTION_DEBUG | OPTION_FLUSH_DENORMALS)) &&
            container_check(build->request->input, &given) && given == kind;
 }
 
@@ -100,6 +102,10 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
                                                                   : MODULE_EXECUTABLE;
     struct interface interface = { 0 };
     LLVMModuleRef module = make_ir(job, build, dependencies);
+    if (module && build->options.flags & OPTION_FLUSH_DENORMALS)
+        FOR_FUNCTIONS(function, module)
+            if (!LLVMIsDeclaration(function))
+                ir_set_text_attribute(function, FLUSHING_ATTRIBUTE, "");
     if (!module || (kind == MODULE_EXECUTABLE && !check_program(job, module, &interface)))
         return false;
     if (build->options.flags & OPTION_DEBUG)

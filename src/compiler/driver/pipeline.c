@@ -48,6 +48,7 @@ static struct item lower(const struct kernel_source *source, const struct ir *ir
     bool as_written = checking || *debugging;
     STAGE("prepare", prepare_functions(ir, as_written));
     STAGE("meaning", if (!checking) fix_meaning(ir, source->target));
+    STAGE("denormals", if (kernel->flushes_denormals) flush_denormals(ir));
     STAGE("sharing", if (choose_routines(ir, kernel->name, recipe, as_written) >
                          MOST_INLINED) return refusal(result, "it is too large once its calls are inlined"));
     STAGE("inline", item = make_item(ir, kernel, recipe, source->target, as_written));

@@ -159,9 +159,8 @@ static void describe_attributes(struct job *job, const struct ir *ir, const stru
     kernel->required_sub_groups = metadata->sub_group_count.count ? number_at(metadata->sub_group_count, 0) : 0;
 }
 
-static bool needs_uniform_groups(Value function)
+static bool has_property(Value function, const char *name)
 {
-    static const char name[] = "uniform-work-group-size";
     unsigned length;
     LLVMAttributeRef attribute =
         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
@@ -200,7 +199,8 @@ static bool describe_kernel(struct usage_walk *walk, Value function, struct kern
                                            .args = args,
                                            .arg_count = LLVMCountParams(function),
                                            .args_size = args_size,
-                                           .needs_uniform_groups = needs_uniform_groups(function),
+                                           .needs_uniform_groups = has_property(function, "uniform-work-group-size"),
+                                           .flushes_denormals = has_property(function, FLUSHING_ATTRIBUTE),
                                            .private_size = usage->private_size };
     FOR_EACH(Value, variable, usage->local_variables)
         kernel->local_size += MIN(ir_size(walk->ir, LLVMGlobalGetValueType(variable)), UINT32_MAX);

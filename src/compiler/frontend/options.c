@@ -19,12 +19,12 @@ static const struct switch_option {
     { "-cl-finite-math-only", BOTH, true, OPTION_FINITE_MATH },
     { "-cl-fast-relaxed-math", BOTH, true, OPTION_UNSAFE_MATH | OPTION_FINITE_MATH },
     { "-w", BOTH, true },
+    { "-cl-denorms-are-zero", BOTH, false, OPTION_FLUSH_DENORMALS },
     { "-g", BOTH, false, OPTION_DEBUG },
     { "-cl-opt-disable", BOTH, false, OPTION_NO_OPTIMIZATION },
     { "-create-library", FOR_LINKER, false, OPTION_LIBRARY },
     { "-enable-link-options", FOR_LINKER, false, OPTION_LINK_OPTIONS },
     /* These permit what we have no use for, or ask for what we always do. */
-    { "-cl-denorms-are-zero", BOTH },
     { "-cl-no-subgroup-ifp", BOTH },
     { "-cl-kernel-arg-info", BOTH },
     { "-cl-strict-aliasing", FOR_COMPILER },

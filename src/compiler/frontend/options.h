@@ -12,6 +12,7 @@ enum option_flag {
     OPTION_FINITE_MATH = 1 << 4,
     OPTION_LIBRARY = 1 << 5,
     OPTION_LINK_OPTIONS = 1 << 6,
+    OPTION_FLUSH_DENORMALS = 1 << 7,
 };
 
 struct dialect {

@@ -5,6 +5,9 @@
 /* Named metadata that marks a module built with -g. */
 #define DEBUGGED_METADATA "charcl.debugged"
 
+/* On each function that was built with -cl-denorms-are-zero. A kernel's holds for all that it calls. */
+#define FLUSHING_ATTRIBUTE "charcl-flushes-denormals"
+
 /* What a kernel from SPIR-V may have beyond Clang's metadata. */
 #define FROM_SPIRV_METADATA "charcl.from_spirv"
 #define SUB_GROUP_COUNT_METADATA "charcl.sub_group_count"

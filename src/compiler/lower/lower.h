@@ -20,6 +20,10 @@ uint64_t resolve_primitives(const struct item *item);
 /* `as_written` leaves variables in memory, for checks and debuggers to see. */
 void prepare_functions(const struct ir *ir, bool as_written);
 
+/* denormals.c. The second is for each function that is made later. */
+void flush_denormals(const struct ir *ir);
+void declare_denormal_mode(const struct ir *ir, Value function);
+
 /* fold_away.c, for a whole program as it is built. Returns false, and logs why, if it cannot be compiled. */
 bool fold_away(struct job *job, LLVMModuleRef module);
 

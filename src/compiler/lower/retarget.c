@@ -20,17 +20,12 @@ void isolate_kernel(const struct ir *ir, const char *name)
     ir_optimize(ir, NULL, "globaldce");
 }
 
-static void set_text_attribute(const struct ir *ir, Value function, const char *key, const char *value)
-{
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(ir->context, key, strlen(key), value, strlen(value)));
-}
-
 void set_target_attributes(const struct ir *ir, Value function)
 {
-    set_text_attribute(ir, function, "min-legal-vector-width", "512");
-    set_text_attribute(ir, function, "prefer-vector-width", "512");
-    set_text_attribute(ir, function, "no-builtins", ""); /* a program may name a function `sinf` */
+    ir_set_text_attribute(function, "min-legal-vector-width", "512");
+    ir_set_text_attribute(function, "prefer-vector-width", "512");
+    ir_set_text_attribute(function, "no-builtins", ""); /* a program may name a function `sinf` */
+    declare_denormal_mode(ir, function);
 }
 
 static void prepare_calls(Value function)

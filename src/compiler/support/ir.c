@@ -251,6 +251,13 @@ void ir_add_attribute(const struct ir *ir, Value function, LLVMAttributeIndex in
     (LLVMIsAFunction(function) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(function, index, attribute);
 }
 
+void ir_set_text_attribute(Value function, const char *key, const char *value)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(context, key, strlen(key), value, strlen(value)));
+}
+
 void ir_remove_attribute(Value function, LLVMAttributeIndex index, const char *name)
 {
     unsigned kind = attribute_kind(name);

@@ -114,6 +114,7 @@ Value ir_root(const struct ir *ir, Value pointer);
 
 /* Attributes and metadata. `index` is LLVMAttributeFunctionIndex, or a parameter's number from 1. */
 void ir_add_attribute(const struct ir *ir, Value function, LLVMAttributeIndex index, const char *name, uint64_t value);
+void ir_set_text_attribute(Value function, const char *key, const char *value);
 void ir_remove_attribute(Value function, LLVMAttributeIndex index, const char *name);
 void ir_copy_attributes(Value to, Value from, LLVMAttributeIndex index); /* between functions */
 LLVMAttributeRef ir_attribute(Value function, LLVMAttributeIndex index, const char *name);

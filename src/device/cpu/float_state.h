@@ -1,5 +1,5 @@
-/* Commands round to nearest, keep denormals and trap on nothing, and leave their thread's modes and flags as they were.
- */
+/* Commands round to nearest, keep denormals unless they ask otherwise, trap on nothing, and leave their thread's modes
+ * and flags as they were. */
 #pragma once
 
 #ifdef __x86_64__
@@ -12,6 +12,14 @@ static inline float_state float_state_enter(void)
     float_state saved = __builtin_ia32_stmxcsr();
     if ((saved & ~FLAGS) != DEFAULT_CONTROL)
         __builtin_ia32_ldmxcsr(DEFAULT_CONTROL);
+    return saved;
+}
+
+static inline float_state float_state_flush_denormals(void)
+{
+    enum { DENORMALS_ARE_ZERO = 0x40, FLUSH_TO_ZERO = 0x8000 };
+    float_state saved = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(saved | DENORMALS_ARE_ZERO | FLUSH_TO_ZERO);
     return saved;
 }
 
@@ -30,6 +38,17 @@ static inline float_state float_state_enter(void)
     float_state saved;
     fegetenv(&saved);
     fesetenv(FE_DFL_ENV);
+    return saved;
+}
+
+static inline float_state float_state_flush_denormals(void)
+{
+    enum { FLUSH_TO_ZERO = 1 << 24 }; /* in AArch64's FPCR */
+    float_state saved;
+    fegetenv(&saved);
+    float_state flushing = saved;
+    flushing.__fpcr |= FLUSH_TO_ZERO;
+    fesetenv(&flushing);
     return saved;
 }
 

@@ -7,6 +7,7 @@
 #include "core/queue.h"
 #include "core/trace.h"
 #include "device/cpu/check/check.h"
+#include "device/cpu/float_state.h"
 #include "device/cpu/services.h"
 #include "device/cpu/tally.h"
 #include "device/cpu/thread.h"
@@ -195,10 +196,14 @@ static void run_merged(const struct leg *leg, struct box *box, uint64_t begin, u
 static void run_span(const struct leg *leg, struct box *box, uint64_t begin, uint64_t end)
 {
     uint64_t start = trace_is_on ? clock_now() : 0;
+    bool flushes = leg->launch->kernel->flushes_denormals;
+    float_state saved = flushes ? float_state_flush_denormals() : (float_state){ 0 };
     if (leg->code->layout.checked_objects)
         check_launch(leg->launch, leg->code, box);
     else
         (can_merge(leg->code) ? run_merged : run_groups)(leg, box, begin, end);
+    if (flushes)
+        float_state_leave(saved);
     if (start)
         trace_work("work-items", leg->launch->kernel->name, start);
 }
