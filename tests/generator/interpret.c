@@ -82,13 +82,29 @@ static struct accessor accessor(const struct item *item)
     return (struct accessor){ group.index, item->index, group.epoch };
 }
 
+/* Clang itself divides and subscripts constants, and makes nothing certain of a bad divisor or subscript. */
+static bool may_be_constant(const struct node *node)
+{
+    switch (node->kind) {
+    case VARIABLE:
+    case QUERY:
+    case ELEMENT:  return false;
+    case CONVERT:
+    case SELECT:   return may_be_constant(node->kid[0]);
+    case BINARY:   return may_be_constant(node->kid[0]) && (node->op >= BOTH || may_be_constant(node->kid[1]));
+    default:       return true;
+    }
+}
+
 static unsigned field_of(struct item *item, struct node *node)
 {
     if (!subscript_of(node))
         return node->field;
     unsigned count = components_of(program, node);
     uint64_t field = scalar(item, subscript_of(node));
-    if (!program->rules.is_strict && (count != 3 || (int64_t)field >= 0)) /* else its type's width would matter */
+    bool is_folded = node->kind == LANE && may_be_constant(node->kid[0]) && may_be_constant(subscript_of(node));
+    if (!program->rules.is_strict && !is_folded &&
+        (count != 3 || (int64_t)field >= 0)) /* else its type's width would matter */
         field %= count;
     check(field < count ? NO_FAULT : BAD_SUBSCRIPT, item, node);
     return field;
@@ -126,20 +142,6 @@ static void store(struct item *item, struct node *element, unsigned count, unsig
     struct address at = locate(item, element);
     FOR(n, count)
         check(memory_write(nth(at, n), accessor(item), how, value.lane[n]), item, element);
-}
-
-/* Clang itself divides constants, and makes nothing certain of a bad divisor. */
-static bool may_be_constant(const struct node *node)
-{
-    switch (node->kind) {
-    case VARIABLE:
-    case QUERY:
-    case ELEMENT:  return false;
-    case CONVERT:
-    case SELECT:   return may_be_constant(node->kid[0]);
-    case BINARY:   return may_be_constant(node->kid[0]) && (node->op >= BOTH || may_be_constant(node->kid[1]));
-    default:       return true;
-    }
 }
 
 static struct value evaluate_fused(struct item *item, struct node *node)

@@ -29,7 +29,7 @@ static void repair_arithmetic(struct node *node)
     } else if (node->op != DIV && node->op != REM) {
         enum scalar wrapping = type < INT && node->type.lanes == 1 ? UINT : type | 1;
         replace(node, cast(type, binary(node->op, cast(wrapping, a), b)));
-    } else if (percent(60)) {
+    } else if (node->type.lanes == 1 && percent(60)) {
         replace(node, or_zero(with_constant(NE, b, 0), node));
     } else {
         node->kid[1] = with_constant(OR, b, 1);
