@@ -32,7 +32,6 @@ if(CHARCL_SANITIZE)
 endif()
 
 include(cmake/requirements.cmake)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 link_libraries(Threads::Threads ${CMAKE_DL_LIBS}) # apart from the C library until glibc 2.34
 enable_testing()

@@ -1,10 +1,12 @@
 # libcharcl.so, which every OpenCL program on the machine loads: no LLVM and no C++.
-pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+find_library(HWLOC_LIBRARY hwloc REQUIRED)
+find_path(HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../src/base/*.c ../src/api/*.c ../src/core/*.c ../src/device/cpu/*.c)
 add_library(charcl SHARED dispatch.c ${sources})
 target_compile_definitions(charcl PRIVATE "CL_API_ENTRY=__attribute__((visibility(\"default\")))")
-target_link_libraries(charcl PRIVATE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
+target_include_directories(charcl SYSTEM PRIVATE ${HWLOC_INCLUDE_DIR})
+target_link_libraries(charcl PRIVATE ${HWLOC_LIBRARY} m)
 
 # The loader has functions of the same names as ours, and workers outlive any dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -39,7 +39,6 @@ requirements:
         - cmake
         - lld 22.*
         - ninja
-        - pkg-config
         - python
   host:
     - if: not finished
@@ -48,7 +47,6 @@ requirements:
         - llvmdev 22.*
         - libhwloc
         - libpng
-        - libxml2-devel
         - ocl-icd
         - opencl-headers
         - sleef
@@ -60,7 +58,7 @@ requirements:
     - __glibc >=2.28
     - ocl-icd
   ignore_run_exports:
-    from_package: [clangdev, llvmdev, libpng, libxml2-devel]
+    from_package: [clangdev, llvmdev, libpng]
 
 tests:
   - script:

@@ -79,7 +79,7 @@ install_toolchain() {
         printf '%s\n' "${wanted[@]}" >>"$record"
     fi
     PATH=$toolchain/bin:$PATH
-    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH PKG_CONFIG_PATH # an active environment sets these
+    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH # an active environment sets these
     toolchain_options=(-DCHARCL_PORTABLE=ON "-DCMAKE_PREFIX_PATH=$toolchain" -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF)
 }
 

@@ -1,12 +1,12 @@
 find_package(OpenCL REQUIRED)
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 add_compile_options(-O1) # more would take longer to compile than it saves
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support_sources})
 target_include_directories(test-support PUBLIC .)
-target_link_libraries(test-support PUBLIC OpenCL::OpenCL PkgConfig::CMOCKA Threads::Threads m)
+target_link_libraries(test-support PUBLIC OpenCL::OpenCL ${CMOCKA_LIBRARY} Threads::Threads m)
 target_compile_definitions(test-support PUBLIC
     TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}" TESTS_BUILD_DIR="${CMAKE_CURRENT_BINARY_DIR}"
     CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS

@@ -1,14 +1,15 @@
 # libcharcl-compiler.so, with its own hidden copy of LLVM, Clang and the C++ library, and the built-ins inside it.
 
 function(ask_llvm variable)
-    execute_process(COMMAND ${llvm_config} --link-static ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
-    separate_arguments(answer UNIX_COMMAND "${answer}")
+    execute_process(COMMAND ${llvm_config} --link-static ${ARGN} OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE
+                    COMMAND_ERROR_IS_FATAL ANY)
     set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
 ask_llvm(llvm_include_dir --includedir)
 ask_llvm(llvm_library_dir --libdir)
 ask_llvm(llvm_libraries --libs native orcjit passes linker irreader coverage lto option plugins windowsdriver
          frontenddriver frontendhlsl frontendopenmp)
+separate_arguments(llvm_libraries)
 set(clang_libraries CodeGen Frontend Options Parse Serialization Sema Analysis AnalysisLifetimeSafety ASTMatchers
                     APINotes Edit AST Lex Basic Support)
 list(TRANSFORM clang_libraries PREPEND -lclang)

@@ -50,7 +50,7 @@ static double mean_squared_temperature(void)
 
 TEST(mpi_ranks_split_a_stencil_each_on_its_own_processor)
 {
-    const char *output = output_of(t, "CHARCL_CACHE_DIR=\"$SCRATCH/cache\" mpirun.mpich -launcher fork -n 2 -bind-to "
+    const char *output = output_of(t, "CHARCL_CACHE_DIR=\"$SCRATCH/cache\" mpiexec.hydra -launcher fork -n 2 -bind-to "
                                       "hwthread \"$BUILD/bin/stencil\"");
     EXPECT_CONTAINS(output, "Rank 0: 240 rows on 1 compute units");
     EXPECT_CONTAINS(output, "Rank 1: 240 rows on 1 compute units");
