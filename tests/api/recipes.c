@@ -1,6 +1,7 @@
 /* Recipes as text, and the launches that charcl-cc can be told of. */
 #include "support/programs.h"
 
+static const char cc[] = TESTS_BUILD_DIR "/../bin/charcl-cc";
 static const char source[] = "kernel void k(global int *y, global const int *x, int n, float a, short s)\n"
                              "{ y[get_global_id(0)] = x[get_global_id(0) * n] + s; }\n";
 
@@ -10,12 +11,12 @@ static const char *source_file(struct fixture *t)
     return scratch_path(t, "k.cl");
 }
 
-#define SHOWN(t, status, ...)                                                                                    \
-    ({                                                                                                           \
-        const char *shown_;                                                                                      \
-        int status_ = RUN_PROGRAM(t, &shown_, TESTS_BUILD_DIR "/../bin/charcl-cc", source_file(t), __VA_ARGS__); \
-        EXPECT_THAT(status_ == (status), "status %d: %s", status_, shown_);                                      \
-        shown_;                                                                                                  \
+#define SHOWN(t, status, ...)                                                   \
+    ({                                                                          \
+        const char *shown_;                                                     \
+        int status_ = RUN_PROGRAM(t, &shown_, cc, source_file(t), __VA_ARGS__); \
+        EXPECT_THAT(status_ == (status), "status %d: %s", status_, shown_);     \
+        shown_;                                                                 \
     })
 
 static char *recipe_in(struct fixture *t, const char *report)

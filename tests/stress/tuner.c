@@ -165,9 +165,10 @@ PROCESS_TEST(values_that_keep_changing_are_not_assumed)
     open_with_trace(t);
     cl_mem out;
     cl_kernel kernel = with_output(t, program_from(t, mixer), &out);
-    cl_uint launch = 0;
-    EXPECT(EVENTUALLY(++launch && mix(t, kernel, out, ITEMS + launch % 1000, 20000, launch) &&
-                      events(t, "Win", "") + events(t, "Lose", "")));
+    for (cl_uint launch = 0; !events(t, "Win", "") && !events(t, "Lose", ""); launch++) {
+        EXPECT(launch < 50000);
+        mix(t, kernel, out, ITEMS + launch % 1000, 20000, launch);
+    }
     const char *recipe = "";
     EXPECT(find_events(t, "GenerateCode", "tuned", &recipe) <= 3);
     EXPECT_CONTAINS(recipe, "arg1=20000");

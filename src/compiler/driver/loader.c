@@ -124,7 +124,9 @@ static struct loading load(struct order *order)
 {
     char *log = NULL;
     struct loaded_code *code = malloc(sizeof *code);
-    enum build_status status = code ? job_run(load_job, order, &log) : BUILD_NO_MEMORY;
+    if (!code)
+        return (struct loading){ 0 };
+    enum build_status status = job_run(load_job, order, &log);
     if (order->address) {
         code->object = order->object;
         code->next = atomic_exchange(&order->loader->loaded, code);

@@ -137,7 +137,9 @@ struct recipe_text choices_write(struct choices choices)
 
 static bool take(const char **text, char wanted)
 {
-    return **text == wanted && ++*text;
+    bool is_there = **text == wanted;
+    *text += is_there;
+    return is_there;
 }
 
 static bool take_word(const char **text, const char *word)
@@ -157,7 +159,7 @@ static bool take_number(const char **text, uint64_t *number)
 /* A comma may also stand between words. */
 static bool take_comma(const char **text)
 {
-    return **text == ',' && (isdigit((unsigned char)(*text)[1]) || (*text)[1] == '?') && ++*text;
+    return **text == ',' && (isdigit((unsigned char)(*text)[1]) || (*text)[1] == '?') && take(text, ',');
 }
 
 static bool take_sizes(const char **text, struct recipe *recipe, const struct field *field)

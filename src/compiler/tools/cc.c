@@ -98,8 +98,8 @@ static unsigned read_sizes(abi_u64 sizes[3], const char *text)
     sizes[1] = sizes[2] = 1;
     unsigned count = 0;
     for (char *at = (char *)text; count < 3 && isdigit((unsigned char)*at); at++) {
-        sizes[count] = strtoull(at, &at, 10);
-        if (!sizes[count] || sizes[count++] > INT64_MAX || !strchr(",x", *at))
+        uint64_t size = sizes[count++] = strtoull(at, &at, 10);
+        if (!size || size > INT64_MAX || !strchr(",x", *at))
             break;
         if (!*at)
             return count;
