@@ -50,7 +50,8 @@ struct launch_facts {
     const void *args;
     const struct extent *extents; /* one for each argument */
     uint32_t compute_units;
-    uint64_t cache_size; /* of all the last-level caches that those use */
+    uint64_t cache_size;  /* of all the last-level caches that those use */
+    uint64_t used_by_all; /* the processor time of all kernels so far, but for very brief legs */
 };
 
 /* A buffer that the code only adds to, atomically and without reading the result. */
@@ -95,7 +96,6 @@ struct lap {
     const struct selection *selection;
     uint64_t items, items_left;
     uint64_t elapsed, processor_time;
-    uint64_t used_by_all; /* the processor time of all kernels so far, but for very brief legs */
 };
 
 /* The private memory that running a box of this size needs. */

@@ -209,6 +209,22 @@ PROCESS_TEST(first_code_assumes_a_mode_until_it_changes)
     }
 }
 
+PROCESS_TEST(first_code_for_separate_buffers_never_runs_on_one)
+{
+    open_with_trace(t);
+    cl_kernel kernel =
+        build(t, "kernel void k(global int *a, global int *b) { for (int i = 0; i < a[1]; i++) *a += *b; }");
+    cl_int a[] = { 1, 4 }, b[] = { 1 };
+    run(t, kernel, RANGE(1), INOUT(a), IN(b));
+    EXPECT_EQ(a[0], 5);
+    const char *recipe = "";
+    EXPECT_EQ(find_events(t, "GenerateCode", "plain", &recipe), 1);
+    EXPECT_CONTAINS(recipe, "disjoint");
+    cl_mem both = buffer(t, sizeof a, a);
+    run(t, kernel, RANGE(1), VALUE(cl_mem, both), VALUE(cl_mem, both));
+    EXPECT_EQ(*(cl_int *)read_buffer(t, both, sizeof a), 5 << 4);
+}
+
 PROCESS_TEST(kernels_are_compiled_while_they_wait_and_not_within_their_profile)
 {
     open_with_trace(t);

@@ -79,10 +79,11 @@ bool imagine_recipe(struct job *job, struct recipe *recipe, const struct kernel_
     if (inspection->range.dims && !imagine_launch(job, &launch, kernel, inspection->range))
         return false;
 
+    struct value_set sizes = { .range = launch.known_range };
     if (said.tuned)
-        recipe_for_tuned(recipe, &launch, (struct value_set){ .range = launch.known_range });
+        recipe_for_tuned(recipe, &launch, sizes);
     else
-        recipe_for_plain(recipe, &launch, kernel, NO_VALUES);
+        recipe_for_plain(recipe, &launch, kernel, sizes);
     settings_apply(recipe);
     recipe->checked = false;
     recipe_read(recipe, text);

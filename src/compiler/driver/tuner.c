@@ -18,6 +18,8 @@
 
 enum { USED_FOR_EACH_SPENT = 2, TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8 };
 
+static uint64_t spent_by_all; /* on the code that starts races; the errands' lock guards it */
+
 void tuner_free(struct tuner *tuner)
 {
     for (struct race *race = tuner->races, *next; race; race = next) {
@@ -80,7 +82,7 @@ static void tune(struct errand *errand)
         if (is_made)
             start_race(tuner, tuner->model, !settings_get()->choices.lanes);
         tuner->has_news |= is_made;
-        tuner->model_cost = tuner->model->cost;
+        spent_by_all += tuner->model_cost = tuner->model->cost;
         tuner->model = NULL;
         tuner->used = tuner->due = 0;
     } else if (tuner->waiting) {
@@ -221,15 +223,20 @@ static struct variant *get_plain(struct tuner *tuner, const struct recipe *launc
 }
 
 /* A large launch is likely to want tuned code, and while it waits for plain code to be compiled, cores are idle. */
-static bool should_tune_at_once(const struct tuner *tuner, const struct variant *plain, const struct recipe *launch)
+static bool should_tune_at_once(const struct tuner *tuner, const struct variant *plain, const struct recipe *launch,
+                                const struct launch_facts *facts)
 {
     const struct variants *variants = &tuner->variants;
-    return settings_get()->policy == WHEN_HOT && !launch->is_small && !tuner->model_count && plain &&
-           plain->state == UNMADE && errands_count() + (plain->making.state == ERRAND_IDLE) < host_compute_units() &&
+    if (settings_get()->policy != WHEN_HOT || launch->is_small || tuner->model_count || !plain ||
+        plain->state != UNMADE)
+        return false;
+    bool has_idle_core = errands_count() + (plain->making.state == ERRAND_IDLE) < host_compute_units();
+    return has_idle_core && spent_by_all < ALLOWANCE + facts->used_by_all / USED_FOR_EACH_SPENT &&
            !cache_has(loader_key(variants->loader, variants->index, &plain->recipe));
 }
 
-static struct selection make_and_select(struct tuner *tuner, const struct recipe *launch, unsigned compute_units)
+static struct selection make_and_select(struct tuner *tuner, const struct recipe *launch,
+                                        const struct launch_facts *facts)
 {
     enum policy policy = settings_get()->policy;
     if (policy == SHUFFLE)
@@ -239,13 +246,13 @@ static struct selection make_and_select(struct tuner *tuner, const struct recipe
     struct race *race = find_race(tuner, launch);
     if (!race || !variant_make(race->champion)) {
         struct variant *plain = get_plain(tuner, launch);
-        if (should_tune_at_once(tuner, plain, launch))
+        if (should_tune_at_once(tuner, plain, launch, facts))
             start_tuning(tuner, launch);
         plain = variant_make_plain(plain);
         if (!(race = find_race(tuner, launch)) || race->champion->state != MADE)
-            return select_plain(tuner, plain, launch, compute_units);
+            return select_plain(tuner, plain, launch, facts->compute_units);
     }
-    return select_in_race(race, launch, compute_units);
+    return select_in_race(race, launch, facts->compute_units);
 }
 
 struct selection tuner_select(struct tuner *tuner, const struct launch_facts *facts)
@@ -258,7 +265,7 @@ struct selection tuner_select(struct tuner *tuner, const struct launch_facts *fa
     uint64_t start = clock_now();
     errands_lock();
     if (begin(tuner, &launch))
-        selection = make_and_select(tuner, &launch, facts->compute_units);
+        selection = make_and_select(tuner, &launch, facts);
     errands_unlock();
     selection.is_novel = true;
     selection.waited = clock_now() - start;
@@ -294,11 +301,12 @@ static void advance_race(struct tuner *tuner, struct race *race, const struct la
 
 /* Tuning must be paid for in advance, but for an allowance, which kernels that run by turns share.
  * A first launch gets none, since there may be no second. */
-static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *plain, const struct lap *lap)
+static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *plain, const struct launch_facts *facts,
+                                   const struct lap *lap)
 {
     if (tuner->used <= lap->processor_time)
-        tuner->used_by_all_before = lap->used_by_all;
-    double share = MIN(tuner->used / MAX((double)lap->used_by_all - tuner->used_by_all_before, 1), 1);
+        tuner->used_by_all_before = facts->used_by_all;
+    double share = MIN(tuner->used / MAX((double)facts->used_by_all - tuner->used_by_all_before, 1), 1);
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
     double allowance = tuner->has_ended_a_launch && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
     if (!lap->items_left && !tuner->has_ended_a_launch)
@@ -312,7 +320,7 @@ static void time_plain_code(struct tuner *tuner, const struct launch_facts *fact
     const struct variant *plain = (const struct variant *)lap->selection->code;
     bool can_foresee = tuner->used && lap->processor_time >= TELLING_LAP;
     double ahead = can_foresee ? (double)plain->item_time * facts->compute_units * lap->items_left : 0;
-    uint64_t used = tuner->used += lap->processor_time, due = tuner->due = time_before_tuning(tuner, plain, lap);
+    uint64_t used = tuner->used += lap->processor_time, due = tuner->due = time_before_tuning(tuner, plain, facts, lap);
     if (used + ahead < due)
         return;
     struct recipe launch;

@@ -154,6 +154,7 @@ void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const 
     FOR_BITS(i, launch->known_args)
         shortening |= (uint32_t)kernel->args[i].is_mode << i;
     assume_values(recipe, launch, (struct value_set){ values.args & shortening });
+    recipe->disjoint = launch->disjoint && values.range;
 }
 
 struct value_set recipe_shared_values(const struct recipe *recipe, const struct recipe *launch)

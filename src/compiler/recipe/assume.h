@@ -24,7 +24,8 @@ void recipe_of_launch(struct recipe *launch, const struct kernel_description *ke
 /* Makes a recipe for tuned code, which assumes those of the launch's values. */
 void recipe_for_tuned(struct recipe *recipe, const struct recipe *launch, struct value_set values);
 
-/* Makes a recipe for a kernel's first code. Of those values it assumes only formats and modes, which shorten it. */
+/* Makes a recipe for a kernel's first code. Of those values it assumes only formats and modes, which shorten it.
+ * Given none of the range, it does not assume that buffers are disjoint either. */
 void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const struct kernel_description *kernel,
                       struct value_set values);
 

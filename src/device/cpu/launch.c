@@ -73,11 +73,12 @@ static void run_shared(struct leg *leg, struct progress *progress, const struct 
     *progress = (struct progress){ progress->items + items, progress->processor_time + spent, (double)spent / items };
     atomic_store_explicit(&launch->command->kernel->item_time, (float)progress->processor_time / progress->items,
                           memory_order_relaxed);
-    uint64_t total = spent < BRIEF_TIME ? used_by_all : (used_by_all += spent);
+    if (spent >= BRIEF_TIME)
+        launch->facts.used_by_all = used_by_all += spent;
     if (selection->leg_time && !leg->pieces_done)
         program_report_lap(launch->kernel, &launch->facts,
                            &(struct lap){ selection, items, volume(launch->facts.range->global_size) - progress->items,
-                                          clock_now() - start, spent, total });
+                                          clock_now() - start, spent });
 }
 
 static void run_leg(struct leg *leg, struct progress *progress, const struct selection *selection)
@@ -119,8 +120,8 @@ static void run_range(struct launch *launch)
 
 static struct launch_facts facts_of(cl_device_id device, const struct launch_command *cmd)
 {
-    return (struct launch_facts){ &cmd->range, cmd->arguments->block, cmd->arguments->extents, device->units.count,
-                                  device_cache_size(device) };
+    return (struct launch_facts){ &cmd->range,         cmd->arguments->block,     cmd->arguments->extents,
+                                  device->units.count, device_cache_size(device), used_by_all };
 }
 
 void device_prepare_launch(cl_device_id device, const struct launch_command *cmd)
