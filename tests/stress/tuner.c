@@ -288,15 +288,24 @@ PROCESS_TEST(release_and_exit_leave_the_tuner_to_itself)
     release_kernel(start_slow_tuning(t, 2));
 }
 
-PROCESS_TEST(child_tunes_what_its_parent_was_tuning)
+PROCESS_TEST(fork_does_not_wait_and_its_child_tunes_too)
 {
     SKIP_IF_SANITIZED(); /* they cannot follow a child that starts threads */
     open_with_trace(t);
-    cl_kernel kernel = OWN(t, start_slow_tuning(t, 3));
-    FOR(i, 5)
-        IN_CHILD(expect_working(t, i));
-    IN_CHILD(
-        EXPECT(EVENTUALLY(run_on_a_worker(t, kernel) && (compiler_threads() || events(t, "GenerateCode", "tuned")))));
+    bool has_overtaken = false;
+    for (cl_uint salt = 0; !has_overtaken; salt++) {
+        EXPECT(salt < 10 && EVENTUALLY(!compiler_threads()));
+        unsigned made = events(t, "GenerateCode", "tuned");
+        cl_kernel kernel = OWN(t, start_slow_tuning(t, salt));
+        pid_t child = fork();
+        if (child == 0) {
+            EXPECT(EVENTUALLY(run_on_a_worker(t, kernel) && compiler_threads()));
+            expect_working(t, salt);
+            _exit(EXIT_SUCCESS);
+        }
+        has_overtaken = events(t, "GenerateCode", "tuned") == made;
+        EXPECT_EQ(exit_status_of(child), 0);
+    }
 }
 
 struct runner {
