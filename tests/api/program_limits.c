@@ -102,7 +102,7 @@ static const char *numbered(struct fixture *t, const char *head, const char *bef
     char *end = stpcpy(source, head);
     FOR(i, count)
         end += sprintf(end, "%s%zu%s", before, i, after);
-    strcpy(end, tail);
+    stpcpy(end, tail);
     return source;
 }
 

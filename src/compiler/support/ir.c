@@ -217,7 +217,8 @@ Value ir_strip_offsets(const struct ir *ir, Value pointer, int64_t *offset)
 Value ir_root(const struct ir *ir, Value pointer)
 {
     enum { MOST_MERGES = 64 };
-    struct list sources = { 0 };
+    void *room[MOST_MERGES]; /* passes ask too often for the arena to keep each answer's */
+    struct list sources = { room, .capacity = MOST_MERGES };
     Value root = NULL;
     list_add(ir->arena, &sources, pointer);
     FOR_EACH(Value, item, sources) {
