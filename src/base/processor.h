@@ -18,6 +18,9 @@ struct costs {
     float branch; /* that is well predicted, with a test of a mask */
 };
 
+/* A first-level cache has this many places for lines that lie a multiple of its span apart. */
+enum { CACHE_WAYS = 8, CACHE_SPAN = 4096 };
+
 /* An intrinsic that picks from `sources` registers by a vector of numbers, which is its operand `picks_at`. */
 struct permutes {
     const char *intrinsic;

@@ -61,6 +61,7 @@ struct tallied {
 
 struct code_layout {
     uint32_t tile[3];    /* work-items run in tiles of this size; other boxes are slower */
+    uint32_t axis;       /* the dimension that lanes run along, and so most likely memory */
     bool ignores_groups; /* nothing in the kernel can tell how its range is cut into boxes */
     bool keeps_items;    /* private memory is needed for all work-items of a box at once, not for one tile */
     bool is_draft;       /* made quickly, for a small launch */

@@ -1,4 +1,5 @@
-/* No CPU divides vectors of integers, so floating point or a reciprocal does it, exactly. */
+/* No CPU divides vectors of integers, so floating point or a reciprocal does it, exactly. Nor does one multiply them
+ * into 128 bits. */
 #include "compiler/emit/widen.h"
 
 #include <sys/param.h>
@@ -55,6 +56,37 @@ static Value high_product(const struct ir *ir, Value x, Value y)
     Value middle = ir_add(ir, ir_mul(ir, x1, y0), ir_lshr(ir, ir_mul(ir, x0, y0), half));
     Value other = ir_add(ir, ir_mul(ir, x0, y1), ir_and(ir, middle, low));
     return ir_add(ir, ir_add(ir, ir_mul(ir, x1, y1), ir_lshr(ir, middle, half)), ir_lshr(ir, other, half));
+}
+
+static Value long_factor(const struct widener *w, Value factor, LLVMOpcode extension, unsigned copy)
+{
+    if (ir_opcode(factor) == extension && LLVMTypeOf(ir_operand(factor, 0)) == w->ir->i64)
+        return vector_of(w, ir_operand(factor, 0), copy);
+    if (!LLVMIsAConstantInt(factor))
+        return NULL;
+    Value low = ir_zext(w->ir, factor, w->ir->i64);
+    bool fits = (extension == LLVMSExt ? ir_sext : ir_zext)(w->ir, low, LLVMTypeOf(factor)) == factor;
+    return fits ? broadcast(w, low) : NULL;
+}
+
+Value widen_high_product(const struct widener *w, Value inst, unsigned copy)
+{
+    const struct ir *ir = w->ir;
+    Value product = ir_operand(inst, 0);
+    if (ir_bits(LLVMTypeOf(inst)) != 128 || ir_operand(inst, 1) != ir_const(LLVMTypeOf(inst), 64) ||
+        ir_opcode(product) != LLVMMul)
+        return NULL;
+    LLVMOpcode extension = ir_opcode(ir_operand(product, 0)) == LLVMSExt ? LLVMSExt : LLVMZExt;
+    Value x = long_factor(w, ir_operand(product, 0), extension, copy),
+          y = long_factor(w, ir_operand(product, 1), extension, copy);
+    if (!x || !y)
+        return NULL;
+    Value high = high_product(ir, x, y), sign = ir_const(LLVMTypeOf(x), 63);
+    if (extension == LLVMSExt) {
+        high = ir_sub(ir, high, ir_and(ir, LLVMBuildAShr(ir->b, x, sign, ""), y));
+        high = ir_sub(ir, high, ir_and(ir, LLVMBuildAShr(ir->b, y, sign, ""), x));
+    }
+    return ir_zext(ir, high, wide_type(w, LLVMTypeOf(inst)));
 }
 
 /* Either way, the quotient comes out short by one at most. */

@@ -184,6 +184,7 @@ static void describe_layout(const struct entry *e, const struct regions *regions
     const struct item *item = e->item;
     struct frame frame = regions->frame;
     reserve_private(&frame, 0, frame.columns < ABI_ALIGNMENT ? ABI_ALIGNMENT / frame.columns : 1); /* aligns each */
+    layout->axis = e->tile.axis;
     layout->item_size = frame.item_size;
     layout->keeps_items = regions->all.count > 1;
     layout->ignores_groups = item->ignores_groups;

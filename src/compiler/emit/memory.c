@@ -55,18 +55,22 @@ Value access_broadcast(const struct share *s)
     return broadcast(s->w, load_or_decoy(s->w, s->access, first_address(s), active));
 }
 
-static Value contiguous(const struct share *s, Value mask)
+Value access_vector(const struct share *s, Value stored, Value first, Value mask)
 {
     const struct ir *ir = s->ir;
-    Value first = first_address(s);
     Type type = wide_type(s->w, s->access->type);
     if (!mask)
-        return tagged(s, s->access->is_store ? ir_store(ir, stored_vector(s), first, 1) : ir_load(ir, type, first, 1));
-    if (s->access->is_store)
-        return tagged(s, ir_intrinsic(ir, "llvm.masked.store", TYPES(type, LLVMTypeOf(first)),
-                                      VALUES(stored_vector(s), first, mask)));
+        return tagged(s, stored ? ir_store(ir, stored, first, 1) : ir_load(ir, type, first, 1));
+    if (stored)
+        return tagged(
+            s, ir_intrinsic(ir, "llvm.masked.store", TYPES(type, LLVMTypeOf(first)), VALUES(stored, first, mask)));
     return tagged(s, ir_intrinsic(ir, "llvm.masked.load", TYPES(type, LLVMTypeOf(first)),
                                   VALUES(first, mask, LLVMGetPoison(type))));
+}
+
+static Value contiguous(const struct share *s, Value mask)
+{
+    return access_vector(s, s->access->is_store ? stored_vector(s) : NULL, first_address(s), mask);
 }
 
 static Value blend_into_frame(const struct share *s)

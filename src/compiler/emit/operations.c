@@ -83,9 +83,13 @@ static Value vector_operation(const struct widener *w, Value inst, unsigned copy
     case LLVMUDiv:
     case LLVMSRem:
     case LLVMURem:           return widen_division(w, inst, copy);
-    case LLVMZExt:           opcode = LLVMGetNNeg(inst) ? LLVMSExt : opcode; break;
-    case LLVMUIToFP:         opcode = LLVMGetNNeg(inst) ? LLVMSIToFP : opcode; break;
-    default:                 break;
+    case LLVMLShr:           {
+        Value high = widen_high_product(w, inst, copy);
+        return high ? high : ir_lshr(ir, X(0), X(1));
+    }
+    case LLVMZExt:   opcode = LLVMGetNNeg(inst) ? LLVMSExt : opcode; break;
+    case LLVMUIToFP: opcode = LLVMGetNNeg(inst) ? LLVMSIToFP : opcode; break;
+    default:         break;
     }
     if (ir_operand_count(inst) == 1)
         return LLVMBuildCast(ir->b, opcode, X(0), wide_type(w, LLVMTypeOf(inst)), "");

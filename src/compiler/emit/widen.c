@@ -11,6 +11,8 @@ struct flow {
         Block block;
         Value mask[MAX_COPIES]; /* variables, unless the block is converged */
     } *places;                  /* by node */
+    const struct loop *common;  /* the loop whose passes with all lanes are being written, or NULL */
+    Block masked_header;        /* where that goes on once a lane has left */
     struct map phis;            /* a phi -> struct wide of variables */
 };
 
@@ -178,18 +180,57 @@ static void write_branch(struct flow *f, const struct node *node, Value terminat
     }
 }
 
+/* Whether all lanes of the tile find a condition to be `wanted`. */
+static Value all_agree(const struct widener *w, Value condition, bool wanted)
+{
+    const struct ir *ir = w->ir;
+    bool is_scalar_test = shape_of(w->analysis, condition).kind != VARYING;
+    Value all = NULL;
+    FOR(i, is_scalar_test ? rows_of(w, condition) : w->copies) {
+        Value found = LLVMBuildFreeze(ir->b, (is_scalar_test ? base_of : vector_of)(w, condition, i), "");
+        found = ir_both(ir, is_scalar_test ? valid_of(w, condition, i) : NULL, wanted ? found : ir_not(ir, found));
+        all = all ? ir_and(ir, all, found) : found;
+    }
+    return is_scalar_test ? all : all_lanes(w, all);
+}
+
+static void repeat_with_all_lanes(struct flow *f, const struct node *latch, Value branch)
+{
+    const struct ir *ir = f->w.ir;
+    const struct node *header = f->common->header;
+    Block some = ir_new_block(ir, "some"), all = ir_new_block(ir, "all");
+    ir_branch(ir, all_agree(&f->w, LLVMGetCondition(branch), latch->succs.items[0] == header), all, some, EVEN);
+    ir_at_end(ir, all);
+    send_lanes(f, latch, header, f->w.mask);
+    LLVMBuildBr(ir->b, f->places[header->index].block);
+    ir_at_end(ir, some);
+    f->places[header->index].block = f->masked_header;
+}
+
+static bool has_all_lanes(const struct flow *f, const struct node *node)
+{
+    const struct set *waiting = waiting_at(f, node);
+    return f->common && (!waiting->count || waiting->items[0] >= f->common->end);
+}
+
+static Value mask_at(const struct flow *f, const struct node *node, unsigned copy)
+{
+    return is_converged(f->w.analysis, node) ? f->entry_mask[copy] : ir_get(f->w.ir, f->places[node->index].mask[copy]);
+}
+
 static void write_block(struct flow *f, const struct node *node)
 {
     struct widener *w = &f->w;
     ir_at_end(w->ir, f->places[node->index].block);
     FOR(copy, w->copies)
-        w->mask[copy] =
-            is_converged(w->analysis, node) ? f->entry_mask[copy] : ir_get(w->ir, f->places[node->index].mask[copy]);
-    if (is_skipped_when_empty(w->analysis, node))
+        w->mask[copy] = has_all_lanes(f, node) ? NULL : mask_at(f, node, copy);
+    if (!has_all_lanes(f, node) && is_skipped_when_empty(w->analysis, node))
         skip_if_empty(f, node);
 
     FOR_INSTS(inst, node->block) {
         LLVMSetCurrentDebugLocation2(w->ir->b, LLVMInstructionGetDebugLoc(inst));
+        if (f->common && node->index == f->common->end - 1 && LLVMIsATerminatorInst(inst))
+            repeat_with_all_lanes(f, node, inst);
         if (ir_opcode(inst) == LLVMPHI)
             read_phi(f, inst);
         else if (LLVMIsATerminatorInst(inst))
@@ -201,6 +242,44 @@ static void write_block(struct flow *f, const struct node *node)
     }
 }
 
+/* Writes the loop for as long as all lanes run it. Its values leave through phis, so the masked copy can follow. */
+static void write_common_passes(struct flow *f, const struct loop *loop)
+{
+    const struct ir *ir = f->w.ir;
+    unsigned first = loop->header->index, count = loop->end - first;
+    ir_at_end(ir, f->places[first].block);
+    Value present = NULL;
+    FOR(copy, f->w.copies)
+        present = present ? ir_and(ir, present, mask_at(f, loop->header, copy)) : mask_at(f, loop->header, copy);
+    Block *masked = NEW(ir->arena, Block, count);
+    f->masked_header = f->places[first].block = ir_new_block(ir, "masked");
+    for (unsigned i = count; i--;) {
+        masked[i] = f->places[first + i].block;
+        f->places[first + i].block = ir_new_block(ir, "common");
+    }
+    ir_branch(ir, all_lanes(&f->w, present), f->places[first].block, f->masked_header, EVEN);
+    f->common = loop;
+    FOR(i, count)
+        write_block(f, f->w.analysis->cfg.nodes[first + i]);
+    f->common = NULL;
+    FOR(i, count)
+        f->places[first + i].block = masked[i];
+}
+
+/* A vector starts at a multiple of its lanes, which lets LLVM fold the low bits of ids. */
+static Value with_known_zeros(const struct widener *w, unsigned index, Value param)
+{
+    unsigned axis = w->tile.axis, multiple = w->analysis->scope == WHOLE_TILE ? tile_columns(w->tile) : w->tile.lanes;
+    uint64_t offset, group;
+    if (index == ITEM_GLOBAL_X + axis && !w->item->linear &&
+        known_box_field(w->item, offsetof(struct ndrange, offset[axis]), &offset) &&
+        known_box_field(w->item, offsetof(struct ndrange, local_size[axis]), &group))
+        multiple |= offset | group;
+    else if (index != ITEM_X + axis && index != ITEM_LANE)
+        return param;
+    return ir_and(w->ir, param, ir_const(LLVMTypeOf(param), -(int64_t)(multiple & -multiple)));
+}
+
 static void define_parameters(struct flow *f)
 {
     struct widener *w = &f->w;
@@ -209,7 +288,7 @@ static void define_parameters(struct flow *f)
     FOR(i, ITEM_PARAMS) {
         Value scalar = LLVMGetParam(w->analysis->function, i), param = LLVMGetParam(w->function, i);
         struct wide *wide = define_wide(w, scalar);
-        wide->base[0] = param;
+        wide->base[0] = param = with_known_zeros(w, i, param);
         for (unsigned row = 1; row < rows_of(w, scalar); row++)
             wide->base[row] = i == ITEM_FRAME ? ir_offset(ir, wide->base[row - 1], extra)
                                               : LLVMBuildNSWAdd(ir->b, param, ir_const(LLVMTypeOf(param), row), "");
@@ -244,8 +323,12 @@ static struct widener write_body(const struct analysis *a, const struct plan *pl
     receive_arguments(&f.w);
     declare_places(&f);
     LLVMBuildBr(ir->b, f.places[0].block);
-    FOR(i, a->cfg.count - 1)
-        write_block(&f, a->cfg.nodes[i]);
+    FOR(i, a->cfg.count - 1) {
+        const struct node *node = a->cfg.nodes[i];
+        if (node_is_header(node) && has_common_passes(a, node->loop))
+            write_common_passes(&f, node->loop);
+        write_block(&f, node);
+    }
     ir_at_end(ir, f.places[a->cfg.count - 1].block);
     return f.w;
 }

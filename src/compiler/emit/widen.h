@@ -65,6 +65,7 @@ void widen_operation(struct widener *w, Value inst);
 
 /* divide.c. For quotients and remainders of integers. */
 Value widen_division(const struct widener *w, Value inst, unsigned copy);
+Value widen_high_product(const struct widener *w, Value inst, unsigned copy); /* NULL if it is none */
 void guard_divisions(const struct ir *ir, Value function);
 
 /* by_lanes.c. Each returns the results, if there are any. A NULL mask means all lanes. */
@@ -101,6 +102,7 @@ static inline Value stored_vector(const struct share *s)
 
 /* Gives a vector access what is known of the scalar one. Returns it if it is a load. */
 Value tagged(const struct share *s, Value access);
+Value access_vector(const struct share *s, Value stored, Value first, Value mask); /* loads if `stored` is NULL */
 
 /* Each returns what a load reads. */
 #define X(NAME, name) Value access_##name(const struct share *s);
@@ -109,6 +111,11 @@ METHODS(X)
 
 /* window.c. For a window without a stride: places it, and returns whether it holds all active lanes and can be read. */
 Value open_window(struct share *s);
+
+/* permute.c. The first takes whole registers of words, and any number of picks. */
+Value pick_words(const struct ir *ir, const struct processor *target, const Value *registers, unsigned count,
+                 Value picks);
+Value permute(const struct ir *ir, const struct processor *target, Value vector, Value picks);
 
 /* prefetch.c */
 void prefetch_ahead_of(const struct widener *w, Value access);

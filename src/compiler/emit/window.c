@@ -127,18 +127,21 @@ static Value holds_in_active_lanes(const struct share *s, Value lanes)
 static Value open_flipped(struct share *s)
 {
     const struct ir *ir = s->ir;
+    const struct widener *w = s->w;
     const struct term *term = ((struct pick *)s->plan->window.picks.items[0])->term;
-    unsigned lanes = s->access->lanes;
-    Type type = LLVMTypeOf(term->value);
-    Value values = frozen_vector(s, term->value);
-    Value flipped = ir_zext(ir, ir_part(ir, frozen_vector(s, s->plan->window.flip), 0), type);
-    Value distance = ir_and(ir, flipped, ir_const(type, lanes - 1)),
-          origin = ir_sub(ir, ir_part(ir, values, 0), distance);
-    Value order = ir_xor(ir, ir_ramp(type, lanes, 0, 1), broadcast(s->w, distance));
+    Value flip = s->plan->window.flip;
+    unsigned shared = is_scalar(shape_of(w->analysis, ir_operand(flip, 1))), row = row_of(w, s->copy);
+    Value id = ir_operand(flip, !shared), within = ir_const(LLVMTypeOf(flip), s->access->lanes - 1);
+    Value distance = ir_and(ir, base_of(w, ir_operand(flip, shared), row), within);
+    distance = LLVMIsAConstantInt(distance) ? distance : LLVMBuildFreeze(ir->b, distance, "");
+    Value first = LLVMBuildFreeze(ir->b, ir_part(ir, vector_of(w, term->value, s->copy), 0), "");
+    Value origin = ir_sub(ir, first, ir_zext(ir, distance, LLVMTypeOf(first)));
     s->window_start = add_term(s, shared_part(s), term, origin);
-    s->window_picks = ir_zext(ir, order, wide_type(s->w, ir->i32));
-    Value agree = ir_compare(ir, LLVMIntEQ, values, ir_add(ir, broadcast(s->w, origin), order));
-    return ir_and(ir, holds_in_active_lanes(s, agree), has_room(ir, term, origin, lanes - 1));
+    s->window_picks =
+        ir_xor(ir, ir_ramp(ir->i32, s->access->lanes, 0, 1), broadcast(w, ir_zext(ir, distance, ir->i32)));
+    Value is_aligned = LLVMBuildFreeze(ir->b, ir_equals(ir, ir_and(ir, first_of(w, id, s->copy), within), 0), "");
+    Value holds = ir_both(ir, valid_of(w, id, row), is_aligned);
+    return ir_both(ir, holds, has_room(ir, term, origin, s->access->lanes - 1));
 }
 
 /* The window may be longer than its object, but what an active lane reads shows that its page is there. */
@@ -190,64 +193,19 @@ Value open_window(struct share *s)
     return ir_both(ir, holds, is_readable(s));
 }
 
+/* The exchange is its own inverse, so it serves stores as well. */
 static Value access_flipped(const struct share *s)
 {
     const struct ir *ir = s->ir;
+    const struct processor *target = s->access->target;
     Value start = s->window_start, order = s->window_picks;
-    Type type = wide_type(s->w, s->access->type), words = LLVMTypeOf(order);
-    Value active = s->mask ? ir_permute(ir, ir_sext(ir, s->mask, words), order) : ir_const(words, -1);
-    active = ir_compare(ir, LLVMIntSLT, active, ir_const(words, 0));
+    Type words = LLVMTypeOf(order);
+    Value active = s->mask ? ir_compare(ir, LLVMIntSLT, permute(ir, target, ir_sext(ir, s->mask, words), order),
+                                        ir_const(words, 0))
+                           : NULL;
     if (s->access->is_store)
-        return tagged(s, ir_intrinsic(ir, "llvm.masked.store", TYPES(type, LLVMTypeOf(start)),
-                                      VALUES(ir_permute(ir, stored_vector(s), order), start, active)));
-    Value loaded = ir_intrinsic(ir, "llvm.masked.load", TYPES(type, LLVMTypeOf(start)),
-                                VALUES(start, active, LLVMConstNull(type)));
-    return ir_permute(ir, tagged(s, loaded), order);
-}
-
-/* One register of words from the window's vectors `first` on, by their numbers within those. */
-static Value permute(const struct share *s, unsigned first, Value numbers)
-{
-    const struct ir *ir = s->ir;
-    const struct permutes *permutes = &s->access->target->permutes;
-    unsigned bytes = s->access->target->vector_bits / 8, count = permutes->sources + 1;
-    Type words = LLVMTypeOf(numbers), type = permutes->picks_bytes ? LLVMVectorType(ir->i8, bytes) : words,
-         types[count];
-    if (permutes->picks_bytes) {
-        numbers = ir_and(ir, numbers, ir_const(words, permutes->sources * bytes / WORD - 1));
-        numbers = ir_add(ir, ir_mul(ir, numbers, ir_const(words, 0x04040404)), ir_const(words, 0x03020100));
-    }
-    Value operands[count];
-    FOR(i, count) {
-        types[i] = type;
-        unsigned vector = MIN(first + i - (i > permutes->picks_at), s->plan->window.vectors - 1);
-        operands[i] =
-            i == permutes->picks_at
-                ? ir_reinterpret(ir, numbers, type)
-                : LLVMBuildFreeze(ir->b,
-                                  tagged(s, ir_load(ir, type, ir_advance(ir, s->window_start, vector * bytes), 1)), "");
-    }
-    return ir_reinterpret(ir, ir_call(ir, ir_declare(ir, permutes->intrinsic, type, types, count), operands, count),
-                          words);
-}
-
-/* The window's words with these numbers, for any number of lanes. */
-static Value words_at(const struct share *s, Value numbers)
-{
-    const struct ir *ir = s->ir;
-    unsigned lanes = s->access->lanes, width = s->access->target->vector_bits / 32;
-    Value pieces[MAX_LANES];
-    FOR(piece, howmany(lanes, width)) {
-        int own[MAX_LANES];
-        FOR(i, width)
-            own[i] = (int)((piece * width + i) % lanes);
-        Value part = ir_shuffle(ir, numbers, NULL, own, width);
-        pieces[piece] = permute(s, 0, part);
-        for (unsigned v = 0; (v += s->access->target->permutes.sources) < s->plan->window.vectors;)
-            pieces[piece] = ir_select(ir, ir_compare(ir, LLVMIntSLT, part, ir_const(LLVMTypeOf(part), v * width)),
-                                      pieces[piece], permute(s, v, part));
-    }
-    return ir_slice(ir, ir_concat(ir, pieces, howmany(lanes, width)), 0, lanes);
+        return access_vector(s, permute(ir, target, stored_vector(s), order), start, active);
+    return permute(ir, target, LLVMBuildFreeze(ir->b, access_vector(s, NULL, start, active), ""), order);
 }
 
 static Value look_up(const struct share *s)
@@ -255,12 +213,21 @@ static Value look_up(const struct share *s)
     const struct ir *ir = s->ir;
     Value bytes = s->window_picks;
     Type words = LLVMTypeOf(bytes), integers = wide_type(s->w, LLVMIntTypeInContext(ir->context, 8 * s->access->size));
-    Value numbers = ir_udiv(ir, bytes, ir_const(words, WORD)), found = words_at(s, numbers);
+    const struct processor *target = s->access->target;
+    unsigned count = s->plan->window.vectors;
+    Value vectors[count];
+    FOR(i, count) {
+        Value start = ir_advance(ir, s->window_start, i * target->vector_bits / 8);
+        vectors[i] = LLVMBuildFreeze(
+            ir->b, tagged(s, ir_load(ir, LLVMVectorType(ir->i32, target->vector_bits / 32), start, 1)), "");
+    }
+    Value numbers = ir_udiv(ir, bytes, ir_const(words, WORD)), found = pick_words(ir, target, vectors, count, numbers);
     if (s->access->size < WORD)
         found = ir_lshr(ir, found, ir_shl(ir, ir_urem(ir, bytes, ir_const(words, WORD)), ir_const(words, 3)));
     found = ir_zext(ir, found, integers);
     if (s->access->size > WORD) {
-        Value high = ir_zext(ir, words_at(s, ir_add(ir, numbers, ir_const(words, 1))), integers);
+        Value high =
+            ir_zext(ir, pick_words(ir, target, vectors, count, ir_add(ir, numbers, ir_const(words, 1))), integers);
         found = ir_or(ir, found, ir_shl(ir, high, ir_const(integers, 32)));
     }
     return ir_reinterpret(ir, found, wide_type(s->w, s->access->type));

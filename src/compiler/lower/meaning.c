@@ -171,12 +171,31 @@ static void drop_flags(const struct ir *ir, Value inst)
     llvm_replace_math_flags(inst, flags & LLVMFastMathAllowReassoc ? flags : flags & ~LLVMFastMathAllowContract);
 }
 
+static bool picks_only_below(Value shuffle, int end)
+{
+    FOR(i, LLVMGetNumMaskElements(shuffle))
+        if (LLVMGetMaskValue(shuffle, i) < 0 || LLVMGetMaskValue(shuffle, i) >= end)
+            return false;
+    return true;
+}
+
+/* LLVM knows a swizzle or a splat by the poison in it. */
+static bool is_ignored(Value inst, unsigned operand)
+{
+    if (LLVMIsAShuffleVectorInst(inst))
+        return operand == 1 && picks_only_below(inst, (int)ir_part_count(LLVMTypeOf(ir_operand(inst, 0))));
+    LLVMUseRef use = LLVMIsAInsertElementInst(inst) && operand == 0 ? LLVMGetFirstUse(inst) : NULL;
+    return use && !LLVMGetNextUse(use) && LLVMIsAShuffleVectorInst(LLVMGetUser(use)) &&
+           LLVMIsAConstantInt(ir_operand(inst, 2)) && LLVMIsNull(ir_operand(inst, 2)) &&
+           picks_only_below(LLVMGetUser(use), 1);
+}
+
 static Value make_total(const struct ir *ir, Value inst, void *context)
 {
     (void)context;
     drop_flags(ir, inst);
     FOR(i, ir_operand_count(inst))
-        if (LLVMIsConstant(ir_operand(inst, i)))
+        if (LLVMIsConstant(ir_operand(inst, i)) && !is_ignored(inst, i))
             LLVMSetOperand(inst, i, defined(ir, ir_operand(inst, i)));
     switch (ir_opcode(inst)) {
     case LLVMSDiv:

@@ -122,3 +122,25 @@ unsigned items_in_flight(const struct item *item, struct tile tile, const struct
         items /= 2;
     return steps_within(row_length(item, tile) ? row_length(item, tile) : items, 1, items);
 }
+
+bool has_common_passes(const struct analysis *a, const struct loop *loop)
+{
+    if (a->scope != WHOLE_TILE || !a->item->recipe->tuned || !a->plans[loop->end - 1].diverges)
+        return false;
+    unsigned size = 0;
+    for (unsigned i = loop->header->index; i < loop->end; i++) {
+        const struct node *node = a->cfg.nodes[i];
+        bool leaves = false;
+        FOR_EACH(struct node *, succ, node->succs)
+            leaves |= !loop_contains(loop, succ);
+        if (node->loop != loop || leaves != (i == loop->end - 1) || leaves != list_has(&node->succs, loop->header))
+            return false;
+        FOR_INSTS(inst, node->block) {
+            /* Ragged rows have few passes in common. */
+            if (ir_is_plain_access(inst) && shape_of(a, ir_address(inst)).kind == VARYING)
+                return false;
+            size++;
+        }
+    }
+    return size * a->tile.vectors * a->tile.rows <= a->item->target->decoded_instructions / 2;
+}

@@ -35,6 +35,10 @@ static inline struct plan scalar_plan(enum form form, const char *because)
 /* As the cost model sees the item function: one vector, and two rows if there are any. */
 struct analysis analyse_for_choice(const struct item *item, struct tile tile);
 
+/* Whether a loop that lanes leave at different times gets a second copy, without masks, for the passes that all take.
+ */
+bool has_common_passes(const struct analysis *a, const struct loop *loop);
+
 /* explain.c: what became of the kernel, and of each line of one of its regions. */
 void explain_plan(const struct remarks *remarks, const struct plan *plan);
 void explain_region(const struct remarks *remarks, const struct item *item, const struct plan *plan, Value region);

@@ -37,7 +37,7 @@ static double whole_cost(const struct item *item, Value inst)
 {
     unsigned bytes = item->target->vector_bits / 8, lanes = bytes / 4;
     Type type = worked_type(inst);
-    if (!ir_is_vector(type))
+    if (!ir_is_vector(type) || only_moves_components(inst) || 2 * ir_size(item->ir, type) < bytes)
         return lanes * item->target->costs.scalar_operation;
     unsigned registers = (ir_size(item->ir, type) + bytes - 1) / bytes;
     return lanes * registers * UNHIDDEN_LATENCY;
@@ -61,7 +61,7 @@ static bool is_cheaper_whole(const struct item *item)
     double saved = 0;
     FOR(i, cfg.count - 1) {
         const struct node *node = cfg.nodes[i];
-        double passes = has_wide_vectors(item, node->block) ? passes_of(node) : 1;
+        double passes = has_wide_vectors(item, node->block) ? passes_of(NULL, node) : 1;
         FOR_INSTS(inst, node->block)
             if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
                 saved += passes * (widened_cost(item, inst) - whole_cost(item, inst));

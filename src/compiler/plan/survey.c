@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { PASSES_PER_LOOP = 16 };
-
 /* What an instruction becomes for one vector. */
 struct estimate {
     float cost;
@@ -18,14 +16,6 @@ struct surveyor {
     struct map accessed;  /* the key of each access: see key_of */
     struct map estimates; /* an instruction -> struct estimate */
 };
-
-double passes_of(const struct node *node)
-{
-    double passes = 1;
-    for (const struct loop *loop = node->loop; loop; loop = loop->parent)
-        passes *= PASSES_PER_LOOP;
-    return passes;
-}
 
 static bool is_free(Value inst)
 {
@@ -90,6 +80,17 @@ static Type record_type(const struct ir *ir, int64_t field, int64_t bytes)
     return (int64_t)ir_size(ir, unit) == bytes ? unit : LLVMVectorType(unit, bytes / ir_size(ir, unit));
 }
 
+/* Lanes that walk rows a power of two apart throw each other's lines out of the cache before they have used them up. */
+static float cost_of_conflicts(const struct analysis *a, const struct access *x)
+{
+    if (x->shape.kind == VARYING || !x->shape.stride || !cfg_node_of(&a->cfg, x->inst)->loop)
+        return 0;
+    uint64_t step = MIN((uint64_t)x->shape.stride & -(uint64_t)x->shape.stride, CACHE_SPAN);
+    unsigned rows = x->shape.per_row ? a->tile.rows : 1;
+    bool is_crowded = (uint64_t)tile_columns(a->tile) * rows > CACHE_SPAN / step * CACHE_WAYS;
+    return is_crowded ? (float)x->lanes * x->target->costs.load_latency / (x->is_store ? 1 : 2) : 0;
+}
+
 /* Plans an access as the emitter will meet it, with private variables interleaved and neighbours joined. */
 static struct estimate estimate_access(const struct surveyor *s, Value inst)
 {
@@ -107,7 +108,7 @@ static struct estimate estimate_access(const struct surveyor *s, Value inst)
     enum method method = plan.attempts[0].method;
     bool is_dense = x.shape.kind != VARYING && x.shape.stride == x.size;
     float unpacking = field < 4 && x.size > field ? 2 : 0;
-    return (struct estimate){ plan.cost * (float)field / (float)x.size + unpacking,
+    return (struct estimate){ (plan.cost + cost_of_conflicts(a, &x)) * (float)field / (float)x.size + unpacking,
                               method == CONTIGUOUS ? 8 * x.size : 0,
                               is_per_lane(method) || (method == RECORDS && !is_dense) };
 }
@@ -278,11 +279,14 @@ struct survey survey_kernel(const struct analysis *a)
     FOR(i, a->cfg.count - 1) {
         const struct node *node = a->cfg.nodes[i];
         unsigned header = node->loop ? node->loop->header->index : 0;
-        double passes = passes_of(node), idling = is_ragged[header] ? 2 : 1; /* half the lanes have left */
+        double together = node->loop && fills_vectors_alone(a, node->loop)
+                              ? MIN(passes_of(a, node) / 4, a->item->target->vector_bits / 64.0)
+                              : 1;
+        double passes = passes_of(a, node), idling = is_ragged[header] ? 2 : 1; /* half the lanes have left */
         FOR_INSTS(inst, node->block) {
             const struct estimate *estimate = map_get(&s.estimates, inst);
             double cost = passes * idling * estimate->cost;
-            survey.scalar_cost += passes * a->tile.lanes * scalar_cost(a, node, inst);
+            survey.scalar_cost += passes * a->tile.lanes * scalar_cost(a, node, inst) / MAX(together, 1);
             survey.vector_cost += cost;
             survey.size += is_free(inst) ? 0 : estimate->by_lanes ? a->tile.lanes : registers_of(a, inst);
             survey.has_gathers |= estimate->by_lanes;

@@ -29,7 +29,10 @@ struct survey {
 
 /* Takes the item function, with its private variables still allocas. */
 struct survey survey_kernel(const struct analysis *analysis);
-double passes_of(const struct node *node);
+
+/* loops.c */
+double passes_of(const struct analysis *a, const struct node *node);         /* without an analysis, a rougher guess */
+bool fills_vectors_alone(const struct analysis *a, const struct loop *loop); /* with its passes as lanes */
 
 /* in_flight.c */
 uint64_t extent_of(const struct item *item, struct tile tile, enum way way); /* what a tile can hope to cover, or 0 */

@@ -6,20 +6,24 @@
 
 enum { MOST_VECTORS = 16, DEEPEST = 4 };
 
+/* Finds `id ^ distance` in a value that is that plus something that all lanes share. */
 static Value flip_in(const struct analysis *a, Value value, unsigned depth)
 {
     LLVMOpcode opcode = ir_opcode(value);
-    if (opcode == LLVMXor) {
-        struct shape x = shape_of(a, ir_operand(value, 0)), y = shape_of(a, ir_operand(value, 1));
-        return x.kind != VARYING && y.kind != VARYING && !x.stride != !y.stride && x.stride + y.stride == 1 ? value
-                                                                                                            : NULL;
-    }
-    if (!depth || (opcode != LLVMAdd && opcode != LLVMOr && !LLVMIsACastInst(value)))
+    if (opcode == LLVMTrunc ||
+        ((opcode == LLVMSExt || opcode == LLVMZExt) && ir_opcode(ir_operand(value, 0)) == LLVMXor))
+        return ir_bits(LLVMTypeOf(value)) >= 32 ? flip_in(a, ir_operand(value, 0), depth) : NULL;
+    if (!depth || (opcode != LLVMXor && opcode != LLVMAdd && !(opcode == LLVMOr && LLVMGetIsDisjoint(value))))
         return NULL;
-    Value flip = NULL;
-    FOR(i, ir_operand_count(value))
-        flip = flip ? flip : flip_in(a, ir_operand(value, i), depth - 1);
-    return flip;
+    unsigned shared = is_scalar(shape_of(a, ir_operand(value, 1)));
+    Value other = ir_operand(value, !shared);
+    if (!is_scalar(shape_of(a, ir_operand(value, shared))))
+        return NULL;
+    if (opcode != LLVMXor)
+        return flip_in(a, other, depth - 1);
+    return shape_of(a, other).kind != VARYING && shape_of(a, other).stride == 1 && ir_bits(LLVMTypeOf(value)) >= 8
+               ? value
+               : NULL;
 }
 
 /* LLVM takes a load that is larger than a variable to miss it, and so to miss the stores to it. */
@@ -68,9 +72,12 @@ struct window find_window(const struct access *x)
         bytes += MIN(width_of(pick->range), most) * term->scale;
         last = pick;
     }
-    if (window.picks.count == 1 && last->term->scale == x->size && ir_bits(LLVMTypeOf(last->term->value)) >= 32 &&
-        has_masked_form(x) && 8 * x->size * x->lanes <= 2LL * x->target->vector_bits)
-        window.flip = flip_in(a, last->term->value, DEEPEST);
+    Value flip = window.picks.count == 1 ? flip_in(a, last->term->value, DEEPEST) : NULL;
+    if (flip && last->term->scale == x->size && ir_bits(LLVMTypeOf(last->term->value)) >= 32 &&
+        (has_masked_form(x) || !x->is_masked) && x->target->permutes.intrinsic &&
+        (LLVMIsAConstantInt(ir_operand(flip, 1)) ||
+         (x->size >= 4 && 8 * x->size * x->lanes <= 2LL * x->target->vector_bits)))
+        window.flip = flip;
     if (window.flip)
         return window.vectors = 1, window;
     if (!last || x->is_store || bytes > most || !x->target->permutes.intrinsic || !may_be_overread(a->ir, x->pointer))

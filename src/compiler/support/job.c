@@ -72,6 +72,7 @@ static void set_up(void)
         "charcl",
         "-dag-maps-huge-region=256", /* or ordering a long block's memory accesses takes cubic time */
         "-cgpp-huge-func=0",         /* or CodeGenPrepare starts again from the top after many of its changes */
+        "-indvars-widen-indvars=0",  /* or each lane's counter takes twice the room */
     };
     LLVMParseCommandLineOptions(COUNT(settings), settings, NULL);
     LLVMInstallFatalErrorHandler(on_fatal_error);

@@ -2,6 +2,7 @@
 #include "compiler/support/cfg.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
 
 void ir_optimize(const struct ir *ir, Value function, const char *passes)
 {
@@ -9,7 +10,8 @@ void ir_optimize(const struct ir *ir, Value function, const char *passes)
     LLVMErrorRef misspelled = function ? LLVMRunPassesOnFunction(function, passes, ir->machine, options)
                                        : LLVMRunPasses(ir->module, passes, ir->machine, options);
     LLVMDisposePassBuilderOptions(options);
-    LLVMCantFail(misspelled);
+    if (misspelled) /* the lists are constants, so any test finds this */
+        abort();
 }
 
 void make_loops_canonical(const struct ir *ir, Value function)

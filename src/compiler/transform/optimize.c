@@ -61,7 +61,7 @@ void optimize_item(const struct item *item)
 void vectorize_within_item(const struct item *item, bool loops_too)
 {
     if (loops_too)
-        ir_optimize(item->ir, item->function, "loop-vectorize," COMBINE ",simplifycfg");
+        ir_optimize(item->ir, item->function, "loop-load-elim,loop-vectorize," COMBINE ",simplifycfg");
     ir_optimize(item->ir, item->function, "slp-vectorizer," COMBINE);
     make_loops_canonical(item->ir, item->function);
 }

@@ -46,18 +46,20 @@ void leg_cut(struct leg *leg)
         }
         return;
     }
-    /* Rows shorter than a tile may share vectors, and then this many of them fill whole ones. */
-    uint64_t rows = size[0] < tile[0] ? tile[0] * tile[1] : tile[1], bands = count_pieces(size[1], rows);
-    /* Where lanes run across planes, memory does too. */
-    uint64_t planes = tile[2] > 1 ? MIN(TILES_DEEP * tile[2], size[2]) : 1, slabs = count_pieces(size[2], planes);
-    bool whole_rows =
-        bands * slabs >= BANDS_PER_UNIT * leg->launch->facts.compute_units && size[0] < MAX_BOX_ITEMS / (rows * planes);
-    leg->piece_size[0] = whole_rows ? size[0] : tile[0];
-    leg->piece_size[1] = rows;
-    leg->piece_size[2] = planes;
-    leg->piece_count[0] = count_pieces(size[0], leg->piece_size[0]);
-    leg->piece_count[1] = bands;
-    leg->piece_count[2] = slabs;
+    unsigned axis = leg->code->layout.axis;
+    uint64_t lines = 1, line_items = size[axis];
+    for (unsigned d = 0; d < 3; d++) {
+        /* Rows shorter than a tile may share vectors, and then this many of them fill whole ones. */
+        leg->piece_size[d] = d == 1 && !axis && size[0] < tile[0] ? tile[0] * tile[1] : tile[d];
+        leg->piece_count[d] = count_pieces(size[d], leg->piece_size[d]);
+        lines *= d == axis ? 1 : leg->piece_count[d];
+        line_items *= d == axis ? 1 : leg->piece_size[d];
+    }
+    /* Pieces are numbered along dimension 0, so in another one they must be long by themselves. */
+    bool is_whole = lines >= BANDS_PER_UNIT * leg->launch->facts.compute_units && size[axis] < MAX_BOX_ITEMS &&
+                    line_items < MAX_BOX_ITEMS;
+    leg->piece_size[axis] = is_whole ? size[axis] : axis ? MIN(TILES_DEEP * tile[axis], size[axis]) : tile[axis];
+    leg->piece_count[axis] = count_pieces(size[axis], leg->piece_size[axis]);
 }
 
 /* Legs follow the order of the groups, which some kernels wait on. Code may take a short row to be whole. */
