@@ -254,6 +254,8 @@ static struct analysis analyse_with(const struct item *item, Value function, str
     a.first_wait = scope == WHOLE_GROUP ? first_wait(item, &a.cfg) : a.cfg.count;
     a.plans = NEW(ir->arena, struct block_plan, a.cfg.count);
     shape_parameters(&a);
+    if (is_whole_group(item, tile)) /* there would be no other code to run it */
+        a.plans[0].past = AFTER_EFFECT;
     for (unsigned i = ITEM_PARAMS; i < LLVMCountParams(function); i++) {
         lower_to(&a, LLVMGetParam(function, i), arguments ? arguments[i] : varying(true));
         a.plans[0].past = AFTER_EFFECT; /* of the caller's, perhaps */

@@ -46,3 +46,12 @@ static inline bool fills_rows_with(const struct item *item, struct tile tile, un
         size *= (uint64_t)box_extent(item, tile, DOWN) * box_extent(item, tile, DEEP);
     return columns == 1 || (size && size % columns == 0);
 }
+
+/* A tile that is the whole group runs it in step, so that its barriers need no regions. */
+static inline bool is_whole_group(const struct item *item, struct tile tile)
+{
+    uint64_t along = box_extent(item, tile, ALONG), down = box_extent(item, tile, DOWN),
+             deep = box_extent(item, tile, DEEP);
+    return item->has_barriers && along * down * deep == (uint64_t)tile_columns(tile) * tile.rows &&
+           (item->linear || (along == tile_columns(tile) && down == tile.rows));
+}

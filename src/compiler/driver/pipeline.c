@@ -114,6 +114,7 @@ static void emit(const struct kernel_source *source, const struct item *item, co
     STAGE("regions", regions = cut_at_barriers(item, plan->tile, frame));
     STAGE("parts", if (has_neighbours(plan->tile)) outline_scalar_parts(item, &regions));
     STAGE("records", if (plan->form == IN_LANES) coalesce_accesses(item, plan->tile, &regions));
+    STAGE("barriers", drop_barriers(ir));
     if (source->remarks && plan->form == IN_LANES)
         FOR_EACH(struct region *, region, regions.all)
             explain_region(source->remarks, item, plan, region->function);

@@ -41,16 +41,17 @@ static void vectorize_region(const struct vectorizer *v, struct region_code *cod
     if (item->recipe->tuned || keeps_own_types(item, tile))
         code->whole_tile = widen_as(v, function, WHOLE_TILE, &has_bets);
     set_inlining(item->ir, code->whole_tile, true);
+    unsigned rows = box_extent(item, tile, DOWN);
+    bool tiles_fit =
+        fills_rows_with(item, tile, tile_columns(tile)) && (tile.rows == 1 || (rows && rows % tile.rows == 0));
+    if (code->whole_tile && !has_bets && tiles_fit)
+        return;
     if (keeps_own_types(item, tile)) {
         code->one_vector = function;
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
         return;
     }
-    unsigned rows = box_extent(item, tile, DOWN);
-    bool tiles_fit =
-        fills_rows_with(item, tile, tile_columns(tile)) && (tile.rows == 1 || (rows && rows % tile.rows == 0));
-    if (!code->whole_tile || has_bets || !tiles_fit)
-        code->one_vector = widen_as(v, function, ONE_VECTOR, &has_bets);
+    code->one_vector = widen_as(v, function, ONE_VECTOR, &has_bets);
     /* Out of the way of the usual case, unless a call would cost as much as the code. */
     set_inlining(item->ir, code->one_vector,
                  !code->whole_tile || (v->has_barriers && ir_length(function) <= SHORT_REGION));

@@ -157,6 +157,7 @@ static void choose_layout(struct item *item)
     const struct geometry *geometry = &item->recipe->geometry;
     static const char *const of_groups[] = { "__charcl_group", "__charcl_local_", "__charcl_scratch", BARRIER_NAME };
     item->uses_sub_groups = is_used(ir, LANES_PREFIX) || is_used(ir, "__charcl_sub_group");
+    item->has_barriers = is_used(ir, BARRIER_NAME);
     bool sees_groups = item->uses_sub_groups || item->recipe->checked || uses_local_memory(item);
     FOR(i, COUNT(of_groups))
         sees_groups |= is_used(ir, of_groups[i]);

@@ -41,7 +41,7 @@ struct item {
     Value function;
     enum rows rows;
     bool ignores_groups; /* nothing in it can tell how its range is cut into boxes */
-    bool uses_sub_groups;
+    bool uses_sub_groups, has_barriers;
     bool linear;             /* lanes follow linear local ids, not rows */
     struct map routines;     /* a function -> struct routine */
     const struct item *next; /* that of a routine, in a list with callees before callers */

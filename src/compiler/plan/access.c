@@ -224,7 +224,9 @@ struct access_plan plan_access(const struct access *x)
     if (is_tuned && x->shape.kind != AFFINE)
         plan.window = find_window(x);
     struct offer permuted = cheapest(x, window, 1 << WINDOW, false, false);
-    if (permuted.cost < general.cost && (!plan.count || window->flip))
+    /* In local memory, every group has edges at which a probable stride fails. */
+    bool often_fails = window->flip || LLVMGetPointerAddressSpace(LLVMTypeOf(x->pointer)) == SPACE_LOCAL;
+    if (permuted.cost < general.cost && (!plan.count || often_fails))
         add(&plan, x, permuted);
     else if (!plan.count && add(&plan, x, general))
         return plan;

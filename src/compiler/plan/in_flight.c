@@ -7,6 +7,7 @@
 enum {
     DIVERGENT_BUDGET = 192, /* past this, idle lanes cost more than latency does */
     TINY_KERNEL = 12,
+    USUAL_ROWS = 8,
     LONG_CHAIN = 24,
     CROWDED_CHAIN = 600, /* four longer ones than this tend to spill more than they gain */
     TEMPORARIES = 5,     /* registers that all vectors in flight can share */
@@ -70,7 +71,7 @@ static struct tile arrange(const struct item *item, struct tile tile, const stru
     uint64_t width = row_length(item, tile), height = item->linear ? 1 : extent_of(item, tile, DOWN), across;
     bool is_large = item->ignores_groups; /* as far as we can tell, where a size changes */
     width = width ? width : is_large ? 2 * tile.lanes : tile.lanes;
-    height = height ? height : is_large && item->recipe->has_rows ? MAX_ROWS : 1;
+    height = height ? height : is_large && item->recipe->has_rows ? USUAL_ROWS : 1;
 
     if (hot->diverges || hot->shares_loads)
         tile.rows = steps_within(height, 1, MIN(copies, 4));
@@ -79,7 +80,7 @@ static struct tile arrange(const struct item *item, struct tile tile, const stru
         while (tile.vectors > 1 && FEWEST_ACROSS * tile_columns(tile) > across)
             tile.vectors /= 2;
     if (!hot->streams || hot->shares_loads) /* each row is one more stream for the prefetcher */
-        tile.rows = steps_within(height, 1, MIN(copies / tile.vectors, MAX_ROWS));
+        tile.rows = steps_within(height, 1, MIN(copies / tile.vectors, USUAL_ROWS));
     return tile;
 }
 

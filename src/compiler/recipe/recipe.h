@@ -3,7 +3,7 @@
 #pragma once
 #include "compiler/kernel.h"
 
-enum { MAX_SPECIALIZED_ARGS = 32, MAX_RIVALS = 6, MAX_ROWS = 8, MAX_COPIES = 16, SMALL_OBJECT = 1 << 30 };
+enum { MAX_SPECIALIZED_ARGS = 32, MAX_RIVALS = 6, MAX_ROWS = 16, MAX_COPIES = 16, SMALL_OBJECT = 1 << 30 };
 
 /* How well the rows of a group, or of a whole range, fill vectors. */
 enum rows {

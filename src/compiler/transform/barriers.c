@@ -3,6 +3,7 @@
  * derives from ids, kept once if it is uniform, and else kept in each work-item's frame.
  * Takes:  the item function, without allocas.
  * Leaves: a function for each region. */
+#include "compiler/analysis/waiting.h"
 #include "compiler/transform/regions.h"
 
 enum { DEEPEST_RECOMPUTED = 12 };
@@ -181,12 +182,21 @@ static void find_live_values(struct cutter *c)
         }
 }
 
+/* Work-items that wait for each other must take turns, which they can only within a region. */
+static bool runs_in_step(const struct item *item, struct tile tile)
+{
+    if (!is_whole_group(item, tile))
+        return false;
+    struct cfg cfg = cfg_build(item->ir, item->function);
+    return first_wait(item, &cfg) == cfg.count;
+}
+
 struct regions cut_at_barriers(const struct item *item, struct tile tile, struct frame frame)
 {
     const struct ir *ir = item->ir;
     struct cutter c = { item, ir, tile, { .frame = frame } };
     make_loops_canonical(item->ir, item->function);
-    struct list barriers = ir_calls_of(ir, BARRIER_NAME);
+    struct list barriers = runs_in_step(item, tile) ? (struct list){ 0 } : ir_calls_of(ir, BARRIER_NAME);
     FOR_EACH(Value, barrier, barriers)
         LLVMBuildBr(ir->b, ir_split_before(ir, barrier));
     add_start(&c, LLVMGetEntryBasicBlock(item->function));
@@ -211,4 +221,11 @@ struct regions cut_at_barriers(const struct item *item, struct tile tile, struct
         copy_region(&c, start);
     LLVMDeleteFunction(item->function);
     return c.regions;
+}
+
+void drop_barriers(const struct ir *ir)
+{
+    struct list barriers = ir_calls_of(ir, BARRIER_NAME);
+    FOR_EACH(Value, barrier, barriers)
+        LLVMInstructionEraseFromParent(barrier);
 }

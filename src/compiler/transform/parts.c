@@ -139,7 +139,7 @@ static bool needs_lanes(struct list blocks)
 {
     FOR_EACH(Block, block, blocks)
         FOR_INSTS(inst, block)
-            if (ir_calls(inst, LANES_PREFIX))
+            if (ir_calls(inst, LANES_PREFIX) || ir_calls(inst, BARRIER_NAME))
                 return true;
     return false;
 }

@@ -52,5 +52,7 @@ struct regions {
 /* The item function is gone afterwards, unless it is the only region. */
 struct regions cut_at_barriers(const struct item *item, struct tile tile, struct frame frame);
 
+void drop_barriers(
+    const struct ir *ir); /* those that a whole group passes in step, once nothing will move across them */
 void outline_scalar_parts(const struct item *item, struct regions *regions);
 void coalesce_accesses(const struct item *item, struct tile tile, const struct regions *regions);
