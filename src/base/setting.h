@@ -10,8 +10,13 @@ static inline bool setting_is_on(const char *name)
     return value && *value && strcmp(value, "0") != 0;
 }
 
+static inline bool setting_is(const char *name, const char *wanted)
+{
+    const char *value = getenv(name);
+    return value && strcmp(value, wanted) == 0;
+}
+
 static inline bool lists_all_extensions(void)
 {
-    const char *setting = getenv("CHARCL_EXTENSIONS");
-    return setting && strcmp(setting, "all") == 0;
+    return setting_is("CHARCL_EXTENSIONS", "all");
 }

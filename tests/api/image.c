@@ -232,3 +232,12 @@ TEST(sampler_reports_its_modes_and_refuses_others)
     EXPECT_REFUSED(CL_INVALID_VALUE, clCreateSampler, t->context, CL_TRUE, CL_FILTER_LINEAR, CL_FILTER_LINEAR);
     EXPECT_REFUSED(CL_INVALID_VALUE, clCreateSampler, t->context, CL_TRUE, CL_ADDRESS_NONE, CL_ADDRESS_NONE);
 }
+
+TEST(image_of_another_type_is_refused)
+{
+    cl_kernel kernel = build(t, "typedef image2d_t flat; kernel void k(flat a, image3d_t b, image2d_depth_t c) {}");
+    cl_mem image = MAKE(t, clCreateImage, t->context, 0, &(cl_image_format){ CL_R, CL_FLOAT },
+                        &(cl_image_desc){ CL_MEM_OBJECT_IMAGE2D, 1, 1 }, NULL);
+    FOR(i, 3)
+        EXPECT_EQ(clSetKernelArg(kernel, i, sizeof image, &image), i ? CL_INVALID_MEM_OBJECT : CL_SUCCESS);
+}

@@ -1,54 +1,12 @@
 /* Programs from SPIR-V, which spirv-as assembles here. */
-#include "support/programs.h"
-
-/* A module whose kernel `k` has the argument %out, and stores %result at its global id, which is also %id. */
-#define MODULE(capabilities, decorations, globals, body)                                                           \
-    "OpCapability Addresses OpCapability Kernel OpCapability Int64 OpCapability Linkage " capabilities             \
-    " %std = OpExtInstImport \"OpenCL.std\" OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k \"k\" %ids"     \
-    " OpDecorate %ids BuiltIn GlobalInvocationId " decorations                                                     \
-    " %void = OpTypeVoid %bool = OpTypeBool %int = OpTypeInt 32 0 %long = OpTypeInt 64 0 %float = OpTypeFloat 32"  \
-    " %long3 = OpTypeVector %long 3 %input = OpTypePointer Input %long3 %ints = OpTypePointer CrossWorkgroup %int" \
-    " %kernel = OpTypeFunction %void %ints %ids = OpVariable %input Input " globals                                \
-    " %k = OpFunction %void None %kernel %out = OpFunctionParameter %ints %start = OpLabel"                        \
-    " %all = OpLoad %long3 %ids %first = OpCompositeExtract %long %all 0 %id = OpUConvert %int %first " body       \
-    " %at = OpInBoundsPtrAccessChain %ints %out %first OpStore %at %result OpReturn OpFunctionEnd"
-
-#define SQUARES MODULE("", "", "", "%result = OpIMul %int %id %id")
-
-static uint32_t *assemble(struct fixture *t, const char *assembly, const char *version, size_t *size)
-{
-    const char *input = scratch_path(t, "module.txt"), *module = scratch_path(t, "module.spv"), *output;
-    write_file(input, assembly, strlen(assembly));
-    EXPECT_THAT(!RUN_PROGRAM(t, &output, "spirv-as", "--target-env", version, input, "-o", module), "%s", output);
-    return (uint32_t *)read_file(t, module, size);
-}
-
-static cl_program from_assembly(struct fixture *t, const char *assembly)
-{
-    size_t size;
-    const void *il = assemble(t, assembly, "spv1.0", &size);
-    return MAKE(t, clCreateProgramWithIL, t->context, il, size);
-}
+#include "support/spirv.h"
+#include "support/commands.h"
 
 static void expect_squares(struct fixture *t, cl_program program)
 {
     cl_int out[37] = { 0 };
     run(t, MAKE(t, clCreateKernel, program, "k"), RANGE(37), OUT(out));
     EXPECT_EACH(out, 37, i * i);
-}
-
-PROCESS_TEST(checked_mode_holds_a_module_to_its_buffer)
-{
-    setenv("CHARCL_CHECK", "1", 1);
-    open_device(t);
-    cl_program program = built(t, from_assembly(t, SQUARES), "");
-    expect_squares(t, program);
-    cl_kernel kernel = MAKE(t, clCreateKernel, program, "k");
-    SET_ARG(kernel, 0, cl_mem, buffer(t, 36 * sizeof(cl_int), NULL));
-    cl_event event;
-    EXPECT_OK(enqueue(t, kernel, RANGE(37), &event));
-    EXPECT_EQ(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    clReleaseEvent(event);
 }
 
 TEST(exactly_the_reported_versions_run)
@@ -151,15 +109,51 @@ TEST(nontemporal_hint_does_not_change_a_sampling)
     EXPECT_EACH(out, 4, colour[i]);
 }
 
-TEST(damaged_module_gives_an_error_and_a_log)
+TEST(execution_modes_and_decorations_are_the_kernels_limits)
 {
-    size_t size;
-    const void *il = assemble(t, SQUARES, "spv1.0", &size);
-    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, il, size - 1);
-    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, il, size - 12);
-    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, t->context, NULL, size);
-    cl_program mistyped = from_assembly(t, MODULE("", "", "", "%result = OpIMul %int %id %first"));
-    EXPECT_CONTAINS(failed_build(t, mistyped, "", CL_BUILD_PROGRAM_FAILURE), "invalid SPIR-V");
-    cl_program alien = from_assembly(t, MODULE("OpExtension \"SPV_no_such\"", "", "", "%result = OpIMul %int %id %id"));
-    EXPECT_CONTAINS(failed_build(t, alien, "", CL_BUILD_PROGRAM_FAILURE), "SPV_no_such");
+    cl_program program = from_assembly(
+        t, MODULE_WITH("", "OpExecutionMode %k SubgroupSize 4 OpExecutionModeId %k SubgroupsPerWorkgroupId %two",
+                       "OpDecorate %out MaxByteOffset 64", "%two = OpConstant %int 2",
+                       "%result = OpCopyObject %int %id", ""));
+    cl_kernel kernel = MAKE(t, clCreateKernel, built(t, program, ""), "k");
+    EXPECT_TEXT(QUERY_TEXT(t, clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES), "");
+    EXPECT_EQ(QUERY(size_t, clGetKernelSubGroupInfo, kernel, t->device, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0, NULL), 2);
+    EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_mem), &(cl_mem){ buffer(t, 65, NULL) }),
+              CL_MAX_SIZE_RESTRICTION_EXCEEDED);
+    SET_ARG(kernel, 0, cl_mem, buffer(t, 64, NULL));
+    EXPECT_EQ(enqueue(t, kernel, GROUPED(16, 4), NULL), CL_INVALID_WORK_GROUP_SIZE);
+    EXPECT_OK(enqueue(t, kernel, GROUPED(16, 8), NULL));
+    EXPECT_OK(enqueue(t, kernel, RANGE(16), NULL));
+
+    program = from_assembly(
+        t, MODULE_WITH("", "OpExecutionModeId %k LocalSizeId %x %one %one", "OpDecorate %x SpecId 3",
+                       "%x = OpSpecConstant %int 2 %one = OpConstant %int 1", "%result = OpCopyObject %int %id", ""));
+    EXPECT_OK(clSetProgramSpecializationConstant(program, 3, 4, &(cl_int){ 5 }));
+    kernel = MAKE(t, clCreateKernel, built(t, program, ""), "k");
+    EXPECT_EQ(QUERY(size_t, clGetKernelWorkGroupInfo, kernel, t->device, CL_KERNEL_WORK_GROUP_SIZE), 5);
+}
+
+TEST(arguments_have_the_names_and_types_that_the_module_keeps)
+{
+    cl_program plain =
+        from_assembly(t, MODULE_WITH("", "OpName %out \"numbers\"", "", "", "%result = OpCopyObject %int %id", ""));
+    cl_kernel kernel = MAKE(t, clCreateKernel, built(t, plain, ""), "k");
+    EXPECT_TEXT(QUERY_TEXT(t, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_NAME), "numbers");
+    EXPECT_TEXT(QUERY_TEXT(t, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_NAME), "int*");
+    cl_program listed = from_assembly(t, MODULE_WITH("", "%s = OpString \"kernel_arg_type.k.pair<a,b>*,\"", "", "",
+                                                     "%result = OpCopyObject %int %id", ""));
+    kernel = MAKE(t, clCreateKernel, built(t, listed, ""), "k");
+    EXPECT_TEXT(QUERY_TEXT(t, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_NAME), "pair<a,b>*");
+}
+
+TEST(host_knows_a_variable_by_its_second_name)
+{
+    cl_program program =
+        built(t,
+              from_assembly(t, MODULE("", "OpDecorate %v Constant OpDecorate %v !6188 !3 \"second\"",
+                                      "%v = OpVariable %ints CrossWorkgroup", "%result = OpLoad %int %v")),
+              "");
+    EXPECT_OK(EXTENSION(clEnqueueWriteGlobalVariableINTEL)(t->queue, program, "second", CL_TRUE, 4, 0, &(cl_int){ 9 },
+                                                           0, NULL, NULL));
+    EXPECT_EQ(result_of(t, program), 9);
 }

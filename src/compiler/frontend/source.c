@@ -43,7 +43,8 @@ static const char *const line_args[] = { "-debug-info-kind=line-tables-only", "-
 
 bool source_needs_lines(const struct build_request *request)
 {
-    return request->wants_lines || setting_is_on("CHARCL_REPORT") || setting_is_on("CHARCL_CHECK");
+    return request->wants_lines || setting_is_on("CHARCL_REPORT") || setting_is_on("CHARCL_CHECK") ||
+           setting_is("CHARCL_PERF", "lines");
 }
 
 static struct list arguments_for(struct job *job, const struct build_request *request, const struct options *options)

@@ -1,6 +1,7 @@
 #include "compiler/late/perf_map.h"
 #include "base/setting.h"
 #include "compiler/support/job.h"
+#include "compiler/support/llvm_gaps.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,15 +10,50 @@
 #include <string.h>
 #include <unistd.h>
 
-static void write_line(uintptr_t address, uint64_t size, const char *name)
+/* A run of code whose end is not yet known. */
+struct stretch {
+    FILE *map;
+    const char *symbol;
+    uintptr_t section, start;
+    char place[256]; /* its source line, or nothing */
+};
+
+static void end_stretch(const struct stretch *stretch, uint64_t offset)
+{
+    if (offset > stretch->start)
+        fprintf(stretch->map, "%" PRIxPTR " %" PRIx64 " %.*s%.*s\n", stretch->section + stretch->start,
+                offset - stretch->start, (int)strcspn(stretch->symbol, "\n"), stretch->symbol,
+                (int)strcspn(stretch->place, "\n"), stretch->place);
+}
+
+static void begin_line(void *context, uint64_t offset, const char *file, unsigned line)
+{
+    struct stretch *stretch = context;
+    char place[sizeof stretch->place] = "";
+    if (line)
+        snprintf(place, sizeof place, " %s:%u", basename(file), line);
+    if (strcmp(place, stretch->place) == 0)
+        return;
+    end_stretch(stretch, offset);
+    stretch->start = offset;
+    memcpy(stretch->place, place, sizeof place);
+}
+
+static void write_section(LLVMBinaryRef file, const char *symbol, uintptr_t address, uint64_t size)
 {
     char path[64];
     snprintf(path, sizeof path, "/tmp/perf-%d.map", getpid());
-    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
-    if (file >= 0) {
-        dprintf(file, "%" PRIxPTR " %" PRIx64 " %.*s\n", address, size, (int)strcspn(name, "\n"), name);
-        close(file);
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    struct stretch stretch = { fdopen(descriptor, "a"), symbol, address };
+    if (!stretch.map) {
+        close(descriptor);
+        return;
     }
+    setlinebuf(stretch.map); /* other threads append too */
+    if (setting_is("CHARCL_PERF", "lines"))
+        llvm_visit_lines(file, symbol, begin_line, &stretch);
+    end_stretch(&stretch, size);
+    fclose(stretch.map);
 }
 
 void perf_map_add(struct bytes object, const char *entry_symbol, const void *entry)
@@ -32,7 +68,8 @@ void perf_map_add(struct bytes object, const char *entry_symbol, const void *ent
     for (; !LLVMObjectFileIsSymbolIteratorAtEnd(file, symbol); LLVMMoveToNextSymbol(symbol)) {
         if (strcmp(LLVMGetSymbolName(symbol), entry_symbol) == 0) { /* its whole section, for what was not inlined */
             LLVMMoveToContainingSection(section, symbol);
-            write_line((uintptr_t)entry - LLVMGetSymbolAddress(symbol), LLVMGetSectionSize(section), entry_symbol);
+            write_section(file, entry_symbol, (uintptr_t)entry - LLVMGetSymbolAddress(symbol),
+                          LLVMGetSectionSize(section));
         }
     }
     LLVMDisposeSymbolIterator(symbol);

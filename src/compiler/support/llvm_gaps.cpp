@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <llvm-c/Core.h>
+#include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
@@ -42,6 +43,20 @@ LLVMValueRef llvm_extract_blocks(LLVMBasicBlockRef *blocks, unsigned count, cons
     llvm::ArrayRef run(reinterpret_cast<llvm::BasicBlock **>(blocks), count);
     llvm::CodeExtractor extractor(run, nullptr, false, nullptr, nullptr, nullptr, false, false, nullptr, suffix);
     return llvm::wrap(extractor.extractCodeRegion(llvm::CodeExtractorAnalysisCache(*run[0]->getParent())));
+}
+
+void llvm_visit_lines(LLVMBinaryRef object, const char *symbol, llvm_line_visitor *visit, void *context)
+{
+    auto &file = *llvm::cast<llvm::object::ObjectFile>(llvm::object::unwrap(object));
+    auto dwarf = llvm::DWARFContext::create(file);
+    for (llvm::object::SymbolRef each : file.symbols()) {
+        if (llvm::cantFail(each.getName()) != symbol)
+            continue;
+        llvm::object::SectionRef section = *llvm::cantFail(each.getSection());
+        for (const auto &[offset, place] :
+             dwarf->getLineInfoForAddressRange({ 0, section.getIndex() }, section.getSize()))
+            visit(context, offset, place.FileName.c_str(), place.Line);
+    }
 }
 
 void llvm_erase_record(LLVMDbgRecordRef record)

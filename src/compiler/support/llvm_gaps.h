@@ -22,6 +22,10 @@ size_t llvm_find_undominated(LLVMValueRef function, const LLVMBasicBlockRef *pai
  * name is the old one's, a dot and the suffix. Returns NULL if they cannot move. */
 LLVMValueRef llvm_extract_blocks(LLVMBasicBlockRef *blocks, unsigned count, const char *suffix);
 
+/* Visits, in order, each offset at which a new source line begins in the section of an object file's symbol. */
+typedef void llvm_line_visitor(void *context, uint64_t offset, const char *file, unsigned line);
+void llvm_visit_lines(LLVMBinaryRef object, const char *symbol, llvm_line_visitor *visit, void *context);
+
 void llvm_erase_record(LLVMDbgRecordRef record);
 
 /* Clang puts a variable's address space in its location, as DW_OP_xderef, which gdb cannot read. These remove it: from

@@ -39,13 +39,6 @@ static Value check_extension(struct instruction *in)
     return NULL;
 }
 
-static Value name_instruction_set(struct instruction *in)
-{
-    in->result->name = take_string(in);
-    in->module->has_lines |= strstr(in->result->name, "DebugInfo") != NULL;
-    return NULL;
-}
-
 static Value keep_string(struct instruction *in)
 {
     note_string(in, in->result->name = take_string(in));
@@ -158,7 +151,7 @@ static Value decorate_by_group(struct instruction *in)
 
 static const struct operation annotations[] = {
     { SpvOpExtension, "-*", check_extension },
-    { SpvOpExtInstImport, "#*", name_instruction_set },
+    { SpvOpExtInstImport, "#*", keep_string },
     { SpvOpString, "#*", keep_string },
     { SpvOpName, "-*", name_id },
     { SpvOpEntryPoint, "-*", note_entry_point },

@@ -109,16 +109,22 @@ Value resize_vector(const struct ir *ir, Value x, unsigned lanes)
 
 static Value shuffle(struct instruction *in)
 {
+    const struct ir *ir = in->ir;
     unsigned first = in->types[0]->count, second = in->types[1]->count, lanes = first > second ? first : second;
-    int picks[MAX_LANES];
+    unsigned count = in->type->count;
+    int picks[MAX_LANES], kept[MAX_LANES];
+    bool has_gaps = false;
     DEMAND(in, in->types[0]->element->llvm == in->types[1]->element->llvm, "an operand has the wrong type");
-    FOR(i, in->type->count) {
+    FOR(i, count) {
         uint32_t pick = take_word(in);
-        DEMAND(in, pick < first + second || pick == UINT32_MAX, "there is no component %u", pick);
-        picks[i] = pick == UINT32_MAX ? 0 : pick < first ? pick : pick - first + lanes;
+        bool is_gap = pick == UINT32_MAX; /* which becomes zero, as all that is undefined does */
+        DEMAND(in, pick < first + second || is_gap, "there is no component %u", pick);
+        picks[i] = is_gap ? 0 : pick < first ? pick : pick - first + lanes;
+        kept[i] = is_gap ? count : i;
+        has_gaps |= is_gap;
     }
-    return ir_shuffle(in->ir, resize_vector(in->ir, in->x[0], lanes), resize_vector(in->ir, in->x[1], lanes), picks,
-                      in->type->count);
+    Value picked = ir_shuffle(ir, resize_vector(ir, in->x[0], lanes), resize_vector(ir, in->x[1], lanes), picks, count);
+    return has_gaps ? ir_shuffle(ir, picked, LLVMConstNull(LLVMTypeOf(picked)), kept, count) : picked;
 }
 
 static Value copy(struct instruction *in)

@@ -60,7 +60,7 @@ static const struct operation constants[] = {
     { SpvOpSpecConstant, "n", make_number },
     { SpvOpConstantComposite, "a", construct_composite },
     { SpvOpSpecConstantComposite, "a", construct_composite },
-    { SpvOpConstantNull, "a", make_zero },
+    { SpvOpConstantNull, "a*", make_zero }, /* Clang gives a null event an operand */
     { SpvOpUndef, "a", make_zero },
     { SpvOpConstantSampler, "h", make_sampler },
     { SpvOpSpecConstantOp, "a*", compute },

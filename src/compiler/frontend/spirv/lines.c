@@ -12,16 +12,21 @@
 
 enum { FIRST_OPERAND = 5, MOST_INLINING = 64, LONGEST_NAME = 4096 };
 
+struct position {
+    LLVMMetadataRef file;
+    uint32_t line, column; /* line 0 is none */
+};
+
 struct lines {
     LLVMDIBuilderRef builder;
     LLVMMetadataRef no_file, signature;
     struct map files, inlined_functions; /* from their ids */
 
-    /* Of the function that is being read. */
+    /* Of the function that is being read, if it has lines. */
     LLVMMetadataRef function;
     struct map call_sites;
-    LLVMMetadataRef scope, inlined_at, file;
-    uint32_t line, column;
+    LLVMMetadataRef scope, inlined_at;
+    struct position position;
 };
 
 static const struct id *defined_by(const struct spirv *module, uint32_t number, SpvOp opcode)
@@ -73,9 +78,25 @@ static LLVMMetadataRef file_named_by(struct spirv *module, uint32_t string)
     return map_get(&lines->files, id);
 }
 
-static LLVMMetadataRef file_of_source(struct spirv *module, uint32_t source)
+/* Compilers also give the file's name in place of a source. */
+static LLVMMetadataRef file_of_source(struct spirv *module, uint32_t number)
 {
-    return file_named_by(module, operand_at(debug_instruction(module, source, DEBUG(Source)), 0));
+    const uint32_t *source = debug_instruction(module, number, DEBUG(Source));
+    return file_named_by(module, source ? operand_at(source, 0) : number);
+}
+
+bool gives_line(const struct spirv *module, const uint32_t *at)
+{
+    return OPCODE(at) == SpvOpLine || (OPCODE(at) == SpvOpExtInst && word_at(at, FIRST_OPERAND - 1) == DEBUG(Line) &&
+                                       is_in_set(module, at, "NonSemantic.Shader.DebugInfo."));
+}
+
+static struct position position_of(struct spirv *module, const uint32_t *at)
+{
+    if (at && OPCODE(at) == SpvOpExtInst)
+        return (struct position){ file_of_source(module, operand_at(at, 0)), number_at(module, at, 1),
+                                  number_at(module, at, 3) };
+    return (struct position){ file_named_by(module, word_at(at, 1)), word_at(at, 2), word_at(at, 3) };
 }
 
 static LLVMMetadataRef new_subprogram(const struct lines *lines, const char *name, LLVMMetadataRef file, uint32_t line)
@@ -102,9 +123,10 @@ static LLVMMetadataRef inlined_function(struct spirv *module, uint32_t scope)
     struct lines *lines = module->lines;
     FOR(i, MOST_INLINING) {
         const uint32_t *block = debug_instruction(module, scope, DEBUG(LexicalBlock));
-        if (!block)
+        const uint32_t *part = debug_instruction(module, scope, DEBUG(LexicalBlockDiscriminator));
+        if (!block && !part)
             break;
-        scope = operand_at(block, 3);
+        scope = block ? operand_at(block, 3) : operand_at(part, 2);
     }
     const void *key = (void *)(scope + (uintptr_t)1);
     if (!map_get(&lines->inlined_functions, key)) {
@@ -117,12 +139,12 @@ static LLVMMetadataRef inlined_function(struct spirv *module, uint32_t scope)
     return map_get(&lines->inlined_functions, key);
 }
 
-static LLVMMetadataRef new_location(const struct spirv *module, LLVMMetadataRef scope, LLVMMetadataRef file,
-                                    uint32_t line, uint32_t column, LLVMMetadataRef inlined_at)
+static LLVMMetadataRef new_location(const struct spirv *module, LLVMMetadataRef scope, struct position position,
+                                    LLVMMetadataRef inlined_at)
 {
-    if (file != LLVMDIScopeGetFile(scope))
-        scope = LLVMDIBuilderCreateLexicalBlockFile(module->lines->builder, scope, file, 0);
-    return LLVMDIBuilderCreateDebugLocation(module->ir->context, line, column, scope, inlined_at);
+    if (position.file != LLVMDIScopeGetFile(scope))
+        scope = LLVMDIBuilderCreateLexicalBlockFile(module->lines->builder, scope, position.file, 0);
+    return LLVMDIBuilderCreateDebugLocation(module->ir->context, position.line, position.column, scope, inlined_at);
 }
 
 static LLVMMetadataRef call_site(struct spirv *module, uint32_t number, unsigned depth)
@@ -135,53 +157,49 @@ static LLVMMetadataRef call_site(struct spirv *module, uint32_t number, unsigned
         unsigned columns = is_in_set(module, at, "NonSemantic.Shader.DebugInfo.200");
         uint32_t scope = operand_at(at, 1 + columns);
         LLVMMetadataRef outer = call_site(module, operand_at(at, 2 + columns), depth + 1);
+        struct position position = { file_of_scope(module, scope), number_at(module, at, 0) };
         map_put(module->ir->arena, &lines->call_sites, at,
-                new_location(module, outer ? inlined_function(module, scope) : lines->function,
-                             file_of_scope(module, scope), number_at(module, at, 0), 0, outer));
+                new_location(module, outer ? inlined_function(module, scope) : lines->function, position, outer));
     }
     return map_get(&lines->call_sites, at);
 }
 
-static void update_location(struct spirv *module)
+static bool keeps_lines(const struct spirv *module)
 {
-    const struct lines *lines = module->lines;
-    bool is_known = lines && lines->line && module->label;
-    LLVMSetCurrentDebugLocation2(module->ir->b, is_known ? new_location(module, lines->scope, lines->file, lines->line,
-                                                                        lines->column, lines->inlined_at)
-                                                         : NULL);
+    return module->lines && module->lines->function && module->label;
 }
 
-static void set_line(struct spirv *module, LLVMMetadataRef file, uint32_t line, uint32_t column)
+static void move_to(struct spirv *module, struct position position)
 {
-    module->lines->file = file;
-    module->lines->line = line;
-    module->lines->column = column;
-    update_location(module);
+    struct lines *lines = module->lines;
+    lines->position = position;
+    LLVMSetCurrentDebugLocation2(
+        module->ir->b, position.line ? new_location(module, lines->scope, position, lines->inlined_at) : NULL);
 }
 
-static void set_scope(struct spirv *module, uint32_t scope, uint32_t inlined_at)
+static void enter_scope(struct spirv *module, uint32_t scope, uint32_t inlined_at)
 {
     struct lines *lines = module->lines;
     lines->inlined_at = call_site(module, inlined_at, 0);
     lines->scope = lines->inlined_at ? inlined_function(module, scope) : lines->function;
-    update_location(module);
+    move_to(module, lines->position);
 }
 
 void forget_line(struct spirv *module)
 {
     if (module->lines) {
-        module->lines->line = 0;
-        set_scope(module, 0, 0);
+        module->lines->position.line = 0;
+        enter_scope(module, 0, 0);
     }
 }
 
 void ensure_line(struct spirv *module)
 {
-    const struct lines *lines = module->lines;
-    if (lines && !LLVMGetCurrentDebugLocation2(module->ir->b))
-        LLVMSetCurrentDebugLocation2(module->ir->b, LLVMDIBuilderCreateDebugLocation(
-                                                        module->ir->context, LLVMDISubprogramGetLine(lines->function),
-                                                        0, lines->function, NULL));
+    const struct ir *ir = module->ir;
+    LLVMMetadataRef function = LLVMGetSubprogram(LLVMGetBasicBlockParent(ir_here(ir)));
+    if (function && !LLVMGetCurrentDebugLocation2(ir->b))
+        LLVMSetCurrentDebugLocation2(
+            ir->b, LLVMDIBuilderCreateDebugLocation(ir->context, LLVMDISubprogramGetLine(function), 0, function, NULL));
 }
 
 void begin_lines(struct spirv *module, Value llvm, const struct function *like)
@@ -190,8 +208,9 @@ void begin_lines(struct spirv *module, Value llvm, const struct function *like)
     if (!lines)
         return;
     const char *name = like->id->kernel_name ? like->id->kernel_name : like->id->name ? like->id->name : ir_name(llvm);
-    lines->function =
-        new_subprogram(lines, name, file_named_by(module, word_at(like->first_line, 1)), word_at(like->first_line, 2));
+    struct position start = position_of(module, like->first_line);
+    bool is_kernel = llvm != like->llvm; /* into which all lines are inlined */
+    lines->function = like->first_line || is_kernel ? new_subprogram(lines, name, start.file, start.line) : NULL;
     lines->call_sites = (struct map){ 0 };
     LLVMSetSubprogram(llvm, lines->function);
     forget_line(module);
@@ -203,15 +222,13 @@ void read_debug_instruction(struct instruction *in)
     const uint32_t *at = in->at;
     bool is_known =
         is_in_set(module, at, "NonSemantic.Shader.DebugInfo.") || is_in_set(module, at, "OpenCL.DebugInfo.");
-    if (!is_known || !module->label || !in->result->owner)
+    if (!is_known || !keeps_lines(module) || !in->result->owner)
         return;
-    switch (take_word(in)) {
-    case DEBUG(Scope):   set_scope(module, operand_at(at, 0), operand_at(at, 1)); break;
-    case DEBUG(NoScope): set_scope(module, 0, 0); break;
-    case DEBUG(NoLine):  set_line(module, NULL, 0, 0); break;
-    case DEBUG(Line):
-        set_line(module, file_of_source(module, operand_at(at, 0)), number_at(module, at, 1), number_at(module, at, 3));
-        break;
+    switch (word_at(at, FIRST_OPERAND - 1)) {
+    case DEBUG(Scope):   enter_scope(module, operand_at(at, 0), operand_at(at, 1)); break;
+    case DEBUG(NoScope): enter_scope(module, 0, 0); break;
+    case DEBUG(Line):    move_to(module, position_of(module, at)); break;
+    case DEBUG(NoLine):  move_to(module, (struct position){ 0 }); break;
     }
 }
 
@@ -241,9 +258,8 @@ void close_lines(struct spirv *module)
 
 static Value read_line(struct instruction *in)
 {
-    const uint32_t *at = OPCODE(in->at) == SpvOpLine ? in->at : NULL;
-    if (in->module->lines)
-        set_line(in->module, file_named_by(in->module, word_at(at, 1)), word_at(at, 2), word_at(at, 3));
+    if (keeps_lines(in->module))
+        move_to(in->module, position_of(in->module, OPCODE(in->at) == SpvOpLine ? in->at : NULL));
     return NULL;
 }
 

@@ -48,12 +48,12 @@ static struct function *follow_structure(const struct instruction *in, struct fu
         in->result->label->id = in->result;
         list_add(arena, &function->labels, in->result->label);
         return function;
-    case SpvOpLine:
-        in->module->has_lines = true;
-        if (function && !function->first_line)
+    default:
+        if (function && !function->first_line && gives_line(in->module, in->at)) {
             function->first_line = in->at;
+            in->module->has_lines = true;
+        }
         return function;
-    default: return function;
     }
 }
 

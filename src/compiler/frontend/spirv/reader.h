@@ -257,6 +257,7 @@ void note_string(const struct instruction *in, const char *text);
 const void *intern(const struct instruction *in, const char *text); /* the same for equal texts */
 
 /* lines.c */
+bool gives_line(const struct spirv *module, const uint32_t *at);
 void open_lines(struct spirv *module);
 void close_lines(struct spirv *module);
 void begin_lines(struct spirv *module, Value llvm, const struct function *like);
