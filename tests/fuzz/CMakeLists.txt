@@ -22,7 +22,7 @@ target_link_libraries(fuzz-cache_entry PRIVATE xxhash)
 
 # The SPIR-V reader starts from what Clang makes of seed.cl.
 file(GLOB reader RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compiler/frontend/spirv/*.c)
-set(support build.c containers.c fork.c ir.c job.c llvm_gaps.cpp)
+set(support build.c containers.c ir.c job.c llvm_gaps.cpp)
 list(TRANSFORM support PREPEND compiler/support/)
 add_fuzzer(spirv ${reader} ${support} compiler/builtins/library.c compiler/frontend/portable.c compiler/store/container.c)
 set(seed ${CMAKE_CURRENT_BINARY_DIR}/seed.spv)
@@ -34,5 +34,5 @@ target_sources(fuzz-spirv PRIVATE ${seed})
 target_compile_definitions(fuzz-spirv PRIVATE SEED="${seed}" BUILTINS_PATH="${PROJECT_BINARY_DIR}/src/compiler/builtins.bin")
 target_include_directories(fuzz-spirv PRIVATE ${PROJECT_BINARY_DIR}/src/compiler)
 target_link_libraries(fuzz-spirv PRIVATE charcl-llvm)
-target_link_options(fuzz-spirv PRIVATE LINKER:--wrap=malloc,--wrap=aligned_alloc)
+target_compile_options(fuzz-spirv PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffunction-sections>) # drops how jobs are run
 add_dependencies(fuzz-spirv charcl-compiler-objects)
