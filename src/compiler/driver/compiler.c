@@ -81,7 +81,7 @@ static LLVMModuleRef make_ir(struct job *job, const struct build *build, struct 
 static bool keeps_binary(const struct build *build, enum module_kind kind)
 {
     enum module_kind given;
-    return build->request && build->request->input_kind == INPUT_BINARY &&
+    return build->request->input_kind == INPUT_BINARY &&
            !(build->options.flags & (OPTION_DEBUG | OPTION_FLUSH_DENORMALS)) &&
            container_check(build->request->input, &given) && given == kind;
 }
@@ -110,7 +110,8 @@ static bool make_entry(struct job *job, const struct build *build, struct build_
         return false;
     if (build->options.flags & OPTION_DEBUG)
         LLVMGetOrInsertNamedMetadata(module, DEBUGGED_METADATA, strlen(DEBUGGED_METADATA));
-    struct bytes binary = keeps_binary(build, kind) ? build->request->input : portable_write(job, module, kind);
+    struct bytes binary =
+        build->request && keeps_binary(build, kind) ? build->request->input : portable_write(job, module, kind);
     divide_program(job, binary, &interface);
     *entry = (struct build_entry){ binary, interface_write(&job->arena, &interface), job_log(job) };
     return true;
