@@ -1,6 +1,6 @@
 /* Programs from SPIR-V, which spirv-as assembles here. */
-#include "support/spirv.h"
 #include "support/commands.h"
+#include "support/modules.h"
 
 static void expect_squares(struct fixture *t, cl_program program)
 {
@@ -156,4 +156,16 @@ TEST(host_knows_a_variable_by_its_second_name)
     EXPECT_OK(EXTENSION(clEnqueueWriteGlobalVariableINTEL)(t->queue, program, "second", CL_TRUE, 4, 0, &(cl_int){ 9 },
                                                            0, NULL, NULL));
     EXPECT_EQ(result_of(t, program), 9);
+}
+
+PROCESS_TEST(perf_is_told_the_lines)
+{
+    setenv("CHARCL_PERF", "lines", 1);
+    open_device(t);
+    const char *module = MODULE_WITH("", "%file = OpString \"src/main.jl\"", "", "",
+                                     "%result = OpIMul %int %id %id OpLine %file 12 0", "");
+    EXPECT_EQ(result_of(t, built(t, from_assembly(t, module), "")), 0);
+    const char *path = text(t, "/tmp/perf-%d.map", getpid()), *map = read_file(t, path, NULL);
+    unlink(path);
+    EXPECT_CONTAINS(map, " kernel.k main.jl:12\n");
 }

@@ -1,5 +1,5 @@
 /* A module that is unfit gets an error, and a log that names the instruction. */
-#include "support/spirv.h"
+#include "support/modules.h"
 
 static void expect_refusal(struct fixture *t, const char *module, const char *instruction, const char *reason)
 {

@@ -1,5 +1,5 @@
 /* SPIR-V's instructions, above all in forms that Clang never writes but other compilers do. */
-#include "support/spirv.h"
+#include "support/modules.h"
 
 #include <math.h>
 

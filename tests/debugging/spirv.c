@@ -1,6 +1,6 @@
 /* What the driver says of faults in a SPIR-V module's code. */
-#include "support/spirv.h"
 #include "faults.h"
+#include "support/modules.h"
 
 static cl_int outcome_of_overrun(struct fixture *t, const char *module)
 {
@@ -61,16 +61,4 @@ PROCESS_TEST(failed_assertion_is_told_once_and_fails_the_launch)
     EXPECT(outcome(t, kernel, GROUPED(8, 8)) < 0);
     const char *told = strstr(kept_stderr(t), "?:42: ?: assertion `x<2` failed in work-item (0, 0, 0)\n");
     EXPECT(told && !strstr(strchr(told, '\n'), "assertion"));
-}
-
-PROCESS_TEST(perf_is_told_the_lines)
-{
-    setenv("CHARCL_PERF", "lines", 1);
-    open_device(t);
-    const char *module = MODULE_WITH("", "%file = OpString \"src/main.jl\"", "", "",
-                                     "%result = OpIMul %int %id %id OpLine %file 12 0", "");
-    EXPECT_EQ(result_of(t, built(t, from_assembly(t, module), "")), 0);
-    const char *path = text(t, "/tmp/perf-%d.map", getpid()), *map = read_file(t, path, NULL);
-    unlink(path);
-    EXPECT_CONTAINS(map, " kernel.k main.jl:12\n");
 }

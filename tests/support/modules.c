@@ -1,4 +1,4 @@
-#include "support/spirv.h"
+#include "support/modules.h"
 
 uint32_t *assemble(struct fixture *t, const char *assembly, const char *version, size_t *size)
 {
