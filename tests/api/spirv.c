@@ -161,6 +161,7 @@ TEST(host_knows_a_variable_by_its_second_name)
 PROCESS_TEST(perf_is_told_the_lines)
 {
     setenv("CHARCL_PERF", "lines", 1);
+    setenv("CHARCL_SPECIALIZE", "never", 1); /* a draft, which never runs long, has none */
     open_device(t);
     const char *module = MODULE_WITH("", "%file = OpString \"src/main.jl\"", "", "",
                                      "%result = OpIMul %int %id %id OpLine %file 12 0", "");

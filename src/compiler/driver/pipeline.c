@@ -4,8 +4,10 @@
 #include "compiler/check/checking.h"
 #include "compiler/emit/emit.h"
 #include "compiler/late/late.h"
+#include "compiler/late/perf_map.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 
 /* Runs some statements, and then shows the module under this name. */
@@ -159,6 +161,7 @@ static struct lowered run_stages(const struct kernel_source *source, const struc
 {
     struct lowered result = { 0 };
     struct debugging *debugging;
+    LLVMMetadataRef lines = lines_for_perf(ir, source->kernel->name);
     struct item item = lower(source, ir, &debugging, &result);
     if (!item.function)
         return result;
@@ -172,6 +175,8 @@ static struct lowered run_stages(const struct kernel_source *source, const struc
         return result;
     STAGE("finish", if (plan.form != DRAFT) finish(source, ir, &plan));
     STAGE("describe", describe_variables(debugging, ir));
+    if (lines)
+        LLVMSetSubprogram(LLVMGetNamedFunction(ir->module, KERNEL_ENTRY_NAME), lines);
     STAGE("sleef", lower_sleef_calls(ir, source->target));
     return result;
 }

@@ -5,10 +5,20 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Object.h>
 #include <string.h>
 #include <unistd.h>
+
+bool perf_wants_lines(void)
+{
+    return setting_is("CHARCL_PERF", "lines");
+}
+
+LLVMMetadataRef lines_for_perf(const struct ir *ir, const char *kernel)
+{
+    return perf_wants_lines() ? LLVMGetSubprogram(LLVMGetNamedFunction(ir->module, kernel)) : NULL;
+}
 
 /* A run of code whose end is not yet known. */
 struct stretch {
@@ -50,7 +60,7 @@ static void write_section(LLVMBinaryRef file, const char *symbol, uintptr_t addr
         return;
     }
     setlinebuf(stretch.map); /* other threads append too */
-    if (setting_is("CHARCL_PERF", "lines"))
+    if (perf_wants_lines())
         llvm_visit_lines(file, symbol, begin_line, &stretch);
     end_stretch(&stretch, size);
     fclose(stretch.map);
