@@ -107,6 +107,13 @@ TEST(callees_may_take_locks)
     EXPECT_EQ(words[1], ITEMS << 9);
 }
 
+TEST(function_whose_results_go_unused_is_gone)
+{
+    const char *source = repeated(t, "__attribute__((noinline, const)) uint f(uint x) {", "x = x * x + get_local_id(0);", 20,
+                                  "return x; }" STORES("(f(1), f(2), 5)"));
+    EXPECT_EQ(build_result(t, source, "-w"), 5);
+}
+
 TEST(long_function_is_right_in_pieces)
 {
     enum { LINES = 330, PASSES = 2 };

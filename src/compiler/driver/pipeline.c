@@ -137,7 +137,7 @@ static void finish(const struct kernel_source *source, const struct ir *ir, cons
     const struct processor *target = source->target;
     bool is_hot = source->recipe->tuned || plan->is_final;
     STAGE("join", ir_optimize(ir, NULL, "always-inline,globaldce"));
-    STAGE("pieces", cut_long_functions(ir, is_hot));
+    STAGE("pieces", if (!source->is_debugged) cut_long_functions(ir, is_hot));
     STAGE("locks", FOR_DEFINITIONS(function) avoid_locks(ir, function));
     STAGE("clean-up", FOR_DEFINITIONS(function) clean_up(ir, function, is_hot && is_usual_path(function)));
     STAGE("logic", if (is_hot && target->ternary_logic) FOR_DEFINITIONS(function) if (is_usual_path(function))

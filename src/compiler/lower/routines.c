@@ -123,6 +123,7 @@ void make_routines(struct item *item)
 {
     const struct ir *ir = item->ir;
     struct list callees = { 0 };
+    ir_optimize(ir, NULL, "globaldce"); /* the item function may have lost calls whose results it did not use */
     list_callees(ir, item->function, &(struct map){ 0 }, &callees);
     struct routine *routines = NEW(ir->arena, struct routine, callees.count);
     for (unsigned i = callees.count; i--;) {
