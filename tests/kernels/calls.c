@@ -29,6 +29,15 @@ TWIN_TEST_WITH_CALLS(callees_run_only_for_the_lanes_that_call_them, {
     out[i] ^= x;
 })
 
+TWIN_FUNCTIONS(masks_may_be_arguments,
+static __attribute__((noinline)) uint climb(uint x, bool is_odd)
+{
+    for (int k = 0; k < 3; k++)
+        x = (is_odd & (x > 99) ? x * 3 + 1 : x / 2) ^ x << 3, x = (x ^ x >> 5) * 7 + 1, x = (x ^ x >> 7) * 9 + 2;
+    return x = (x ^ x >> 13) * 5u + 2, x = (x ^ x >> 12) * 7u + 3, x = (x ^ x >> 11) * 9u + 4, x ^ x >> 10;
+})
+TWIN_TEST_WITH_CALLS(masks_may_be_arguments, { out[i] = climb(climb(in[i], in[i] & 1), i % 3 == 0); })
+
 TWIN_FUNCTIONS(arguments_and_results_may_have_any_shapes,
 static __attribute__((noinline)) uint4 fetch(global const uint *in, int at, uchar by, float scale)
 {
@@ -109,8 +118,8 @@ TEST(callees_may_take_locks)
 
 TEST(function_whose_results_go_unused_is_gone)
 {
-    const char *source = repeated(t, "__attribute__((noinline, const)) uint f(uint x) {", "x = x * x + get_local_id(0);", 20,
-                                  "return x; }" STORES("(f(1), f(2), 5)"));
+    const char *source = repeated(t, "__attribute__((noinline, const)) uint f(uint x) {",
+                                  "x = x * x + get_local_id(0);", 20, "return x; }" STORES("(f(1), f(2), 5)"));
     EXPECT_EQ(build_result(t, source, "-w"), 5);
 }
 

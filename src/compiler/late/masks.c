@@ -40,7 +40,10 @@ static Value widen_logic(struct widener *w, Value mask)
     unsigned count = opcode == LLVMSelect ? 3 : 2;
     if (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMXor &&
         !(opcode == LLVMSelect && is_mask(ir, ir_operand(mask, 0)))) {
-        ir_after(ir, mask);
+        if (LLVMIsAArgument(mask))
+            ir_at_start(ir, LLVMGetEntryBasicBlock(LLVMGetParamParent(mask)));
+        else
+            ir_after(ir, mask);
         return ir_sext(ir, mask, wide_type(ir, mask));
     }
     Value x[3];
