@@ -4,6 +4,13 @@
 
 enum { MAY_CONTRACT = 0x10000, MAY_REASSOCIATE = 0x20000 }; /* of FPFastMathMode */
 
+/* A module with no kernel cannot say whether those that call it allow this. */
+static bool may_contract(const struct instruction *in)
+{
+    return in->module->entry_points.count && !in->module->forbids_contraction &&
+           !decoration_of(in->result, SpvDecorationNoContraction);
+}
+
 static LLVMFastMathFlags allowed_math(const struct instruction *in)
 {
     static const struct {
@@ -20,7 +27,7 @@ static LLVMFastMathFlags allowed_math(const struct instruction *in)
     };
     const uint32_t *decoration = decoration_of(in->result, SpvDecorationFPFastMathMode);
     uint32_t mode = !decoration ? 0 : *decoration & SpvFPFastMathModeFastMask ? UINT32_MAX : *decoration;
-    LLVMFastMathFlags flags = 0;
+    LLVMFastMathFlags flags = may_contract(in) ? LLVMFastMathAllowContract : 0;
     FOR(i, COUNT(freedoms))
         if (mode & freedoms[i].mode || in->module->options->flags & freedoms[i].option)
             flags |= freedoms[i].flags;
@@ -44,32 +51,6 @@ static Value binary(struct instruction *in)
 static Value float_binary(struct instruction *in)
 {
     return with_allowed_math(in, binary(in));
-}
-
-/* A module with no kernel cannot say whether those that call it allow this. */
-static bool may_contract(const struct instruction *in, const struct id *id)
-{
-    return in->module->entry_points.count && !in->module->forbids_contraction &&
-           !decoration_of(id, SpvDecorationNoContraction);
-}
-
-/* Fuses as Clang does for a product that is written within a sum. */
-static Value add_floats(struct instruction *in)
-{
-    const struct ir *ir = in->ir;
-    bool subtracts = in->operation->detail == LLVMFSub;
-    FOR(i, 2) {
-        Value product = in->x[i], other = in->x[!i];
-        if (ir_opcode(product) != LLVMFMul || LLVMGetFirstUse(product) || product == other ||
-            LLVMGetInstructionParent(product) != ir_here(ir) || !may_contract(in, in->result) ||
-            !may_contract(in, id_numbered(in, *(in->next - 2 + i))))
-            continue;
-        Value terms[] = { ir_operand(product, 0), ir_operand(product, 1), other };
-        if (subtracts)
-            terms[i ? 0 : 2] = LLVMBuildFNeg(ir->b, terms[i ? 0 : 2], "");
-        return with_allowed_math(in, ir_intrinsic(ir, "llvm.fmuladd", TYPES(in->llvm), terms, COUNT(terms)));
-    }
-    return float_binary(in);
 }
 
 static Value shift(struct instruction *in)
@@ -220,8 +201,8 @@ static const struct operation arithmetic[] = {
     { SpvOpUDotAccSat, "I:a^=*", integer_dot, .signs = "uuu" },
     { SpvOpSUDotAccSat, "I:a^=*", integer_dot, .signs = "sus" },
 
-    { SpvOpFAdd, "f:==", add_floats, LLVMFAdd },
-    { SpvOpFSub, "f:==", add_floats, LLVMFSub },
+    { SpvOpFAdd, "f:==", float_binary, LLVMFAdd },
+    { SpvOpFSub, "f:==", float_binary, LLVMFSub },
     { SpvOpFMul, "f:==", float_binary, LLVMFMul },
     { SpvOpFDiv, "f:==", float_binary, LLVMFDiv },
     { SpvOpFRem, "f:==", call_named, 0, "fmod", "s" },

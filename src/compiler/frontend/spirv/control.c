@@ -5,6 +5,8 @@
 #include "compiler/frontend/spirv/reader.h"
 #include "compiler/support/llvm_gaps.h"
 
+#include <llvm-c/DebugInfo.h>
+
 /* At most one leads from a block to another. */
 struct edge {
     struct label *from;
@@ -102,6 +104,41 @@ static Value branch_on_number(struct instruction *in)
     return choice;
 }
 
+/* Of the hints for a loop, only those on unrolling matter here. The others come before a count, each with a word. */
+static Value take_loop_hint(struct instruction *in)
+{
+    enum { WITH_A_WORD = SpvLoopControlPartialCountMask - SpvLoopControlDependencyLengthMask };
+    const struct ir *ir = in->ir;
+    uint32_t mask = take_word(in);
+    FOR(i, (unsigned)__builtin_popcount(mask & WITH_A_WORD))
+        take_word(in);
+    uint32_t count = mask & SpvLoopControlPartialCountMask ? take_word(in) : 0;
+    if (!count && !(mask & (SpvLoopControlUnrollMask | SpvLoopControlDontUnrollMask)))
+        return NULL;
+    const char *name = count                             ? "llvm.loop.unroll.count"
+                       : mask & SpvLoopControlUnrollMask ? "llvm.loop.unroll.enable"
+                                                         : "llvm.loop.unroll.disable";
+    LLVMMetadataRef hint[] = { LLVMValueAsMetadata(ir_text(ir, name)), LLVMValueAsMetadata(ir_i32(ir, count)) };
+    LLVMMetadataRef itself = LLVMTemporaryMDNode(ir->context, NULL, 0);
+    LLVMMetadataRef operands[] = { itself, LLVMMDNodeInContext2(ir->context, hint, count ? 2 : 1) };
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(ir->context, operands, COUNT(operands));
+    LLVMMetadataReplaceAllUsesWith(itself, loop);
+    return LLVMMetadataAsValue(ir->context, loop);
+}
+
+static Value hint_at_header(struct instruction *in)
+{
+    take_id(in), take_id(in); /* where the loop ends and goes on */
+    in->module->label->header_hint = take_loop_hint(in);
+    return NULL;
+}
+
+static Value hint_at_latch(struct instruction *in)
+{
+    in->module->label->latch_hint = take_loop_hint(in);
+    return NULL;
+}
+
 static Value leave(struct instruction *in)
 {
     Type returned = in->count ? in->types[0]->llvm : in->ir->none;
@@ -190,6 +227,17 @@ static void read_block(struct spirv *module, struct label *label)
     }
 }
 
+/* LLVM looks for a hint on the branches back to a loop's header. Those are read after the one that first reached it. */
+static void place_loop_hints(const struct ir *ir, const struct label *label)
+{
+    if (label->latch_hint)
+        ir_set_metadata(ir, LLVMGetBasicBlockTerminator(label->block), "llvm.loop", label->latch_hint);
+    for (unsigned i = 1; label->header_hint && i < label->edges.count; i++) {
+        const struct edge *edge = label->edges.items[i];
+        ir_set_metadata(ir, LLVMGetBasicBlockTerminator(edge->through), "llvm.loop", label->header_hint);
+    }
+}
+
 static void check_dominance(struct spirv *module)
 {
     const struct body *body = module->body;
@@ -211,6 +259,8 @@ static void read_blocks(struct spirv *module, struct function *function)
         read_block(module, label);
     FOR_EACH(struct id *, phi, module->body->phis)
         complete_phi(module, phi);
+    FOR_EACH(struct label *, label, module->body->reached)
+        place_loop_hints(ir, label);
     FOR_EACH(struct label *, label, function->labels)
         if (!label->edges.count)
             LLVMDeleteBasicBlock(label->block);
@@ -250,8 +300,8 @@ static const struct operation control[] = {
 
     /* Hints */
     { SpvOpSelectionMerge, "-*" },
-    { SpvOpLoopMerge, "-*" },
-    { SpvOpLoopControlINTEL, "-*" },
+    { SpvOpLoopMerge, "-*", hint_at_header },
+    { SpvOpLoopControlINTEL, "-*", hint_at_latch },
     { SpvOpAssumeTrueKHR, "-:B" },
 };
 FAMILY(spirv_control, STATEMENT, control);

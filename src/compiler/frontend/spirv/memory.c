@@ -26,8 +26,8 @@ static Value access_chain(struct instruction *in)
         type = type->kind == SpvOpTypeArray ? type->element : part_of(in, type, member);
         list_add(ir->arena, &indices, index);
     }
-    Value address =
-        LLVMBuildGEP2(ir->b, step_of(in, in->types[0]), in->x[0], (Value *)indices.items, indices.count, "");
+    Value address = LLVMBuildGEPWithNoWrapFlags(ir->b, step_of(in, in->types[0]), in->x[0], (Value *)indices.items,
+                                                indices.count, "", in->operation->detail);
     return fit(in, address, in->llvm);
 }
 
@@ -54,9 +54,9 @@ static Value semantics_of_pointer(struct instruction *in)
 
 static const struct operation addresses[] = {
     { SpvOpAccessChain, "p:p", access_chain },
-    { SpvOpInBoundsAccessChain, "p:p", access_chain },
+    { SpvOpInBoundsAccessChain, "p:p", access_chain, LLVMGEPFlagInBounds },
     { SpvOpPtrAccessChain, "p:pI", access_chain },
-    { SpvOpInBoundsPtrAccessChain, "p:pI", access_chain },
+    { SpvOpInBoundsPtrAccessChain, "p:pI", access_chain, LLVMGEPFlagInBounds },
     { SpvOpSizeOf, "I:p", size_of_pointee },
     { SpvOpPtrDiff, "I:p^", pointer_difference },
     { SpvOpGenericPtrMemSemantics, "I:p", semantics_of_pointer },

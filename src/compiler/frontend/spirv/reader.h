@@ -58,9 +58,10 @@ struct function {
 struct label {
     struct id *id;
     Block block;
-    struct list edges;    /* that lead here; see control.c */
-    const struct id *phi; /* the last one that has named this block... */
-    struct id *given;     /* and its value for it */
+    Value header_hint, latch_hint; /* for a loop that starts or turns here */
+    struct list edges;             /* that lead here; see control.c */
+    const struct id *phi;          /* the last one that has named this block... */
+    struct id *given;              /* and its value for it */
 };
 
 struct id {
