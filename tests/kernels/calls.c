@@ -33,7 +33,7 @@ TWIN_FUNCTIONS(masks_may_be_arguments,
 static __attribute__((noinline)) uint climb(uint x, bool is_odd)
 {
     for (int k = 0; k < 3; k++)
-        x = (is_odd & (x > 99) ? x * 3 + 1 : x / 2) ^ x << 3, x = (x ^ x >> 5) * 7 + 1, x = (x ^ x >> 7) * 9 + 2;
+        x = ((is_odd & (x > 99)) ? x * 3 + 1 : x / 2) ^ x << 3, x = (x ^ x >> 5) * 7 + 1, x = (x ^ x >> 7) * 9 + 2;
     return x = (x ^ x >> 13) * 5u + 2, x = (x ^ x >> 12) * 7u + 3, x = (x ^ x >> 11) * 9u + 4, x ^ x >> 10;
 })
 TWIN_TEST_WITH_CALLS(masks_may_be_arguments, { out[i] = climb(climb(in[i], in[i] & 1), i % 3 == 0); })
