@@ -54,3 +54,9 @@ TEST(last_active_work_item_leaves_its_value)
     run(t, k, GROUPED(64, 64), INOUT(last));
     EXPECT_EACH(last, 2, 17 * i);
 }
+
+TWIN_TEST(flat_index_splits_into_rows, {
+    uint sum = in[i / 21 * 30 + i % 21] + 3 * ((const uchar *)in)[i / 18 * 40 + i % 18] + 5 * in[(i + 5) % 37];
+    if (in[i] % 7 && i >= 3)
+        out[(i - 3) / 19 * 25 + (i - 3) % 19] = sum + (in + (size_t)i / 17 * 20)[(size_t)i % 17];
+})

@@ -65,3 +65,11 @@ struct range drift_of(const struct analysis *a,
 /* growth.c: guesses at how much an address grows. */
 int64_t growth_per_pass(const struct analysis *a, const struct loop *loop, Value pointer);
 int64_t growth_per_group(const struct analysis *a, Value pointer);
+
+/* runs.c: a guess that a value has a stride but for a few jumps, as `i / 18 * pitch + i % 18` has. */
+struct runs {
+    int64_t stride;
+    unsigned length; /* in lanes; zero if there are no such runs */
+};
+
+struct runs runs_of(const struct analysis *a, Value value);

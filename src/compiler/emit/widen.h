@@ -111,6 +111,7 @@ METHODS(X)
 
 /* window.c. For a window without a stride: places it, and returns whether it holds all active lanes and can be read. */
 Value open_window(struct share *s);
+Value shared_part(const struct share *s, const struct address *address); /* without the terms that differ by lane */
 
 /* permute.c. The first takes whole registers of words, and any number of picks. */
 Value pick_words(const struct ir *ir, const struct processor *target, const Value *registers, unsigned count,

@@ -100,10 +100,8 @@ static Value add_term(const struct share *s, Value pointer, const struct term *t
                      ir_mul(s->ir, extend_term(s->ir, term, value, s->ir->i64), ir_i64(s->ir, term->scale)));
 }
 
-/* The address without the terms that differ between lanes. */
-static Value shared_part(const struct share *s)
+Value shared_part(const struct share *s, const struct address *address)
 {
-    const struct address *address = &s->plan->window.address;
     unsigned row = row_of(s->w, s->copy);
     Value pointer = ir_advance(s->ir, base_of(s->w, address->base, row), address->offset);
     FOR_EACH(struct term *, term, address->terms)
@@ -136,7 +134,7 @@ static Value open_flipped(struct share *s)
     distance = LLVMIsAConstantInt(distance) ? distance : LLVMBuildFreeze(ir->b, distance, "");
     Value first = LLVMBuildFreeze(ir->b, ir_part(ir, vector_of(w, term->value, s->copy), 0), "");
     Value origin = ir_sub(ir, first, ir_zext(ir, distance, LLVMTypeOf(first)));
-    s->window_start = add_term(s, shared_part(s), term, origin);
+    s->window_start = add_term(s, shared_part(s, &s->plan->window.address), term, origin);
     s->window_picks =
         ir_xor(ir, ir_ramp(ir->i32, s->access->lanes, 0, 1), broadcast(w, ir_zext(ir, distance, ir->i32)));
     Value is_aligned = LLVMBuildFreeze(ir->b, ir_equals(ir, ir_and(ir, first_of(w, id, s->copy), within), 0), "");
@@ -170,7 +168,7 @@ Value open_window(struct share *s)
         return open_flipped(s);
     align_table(s);
     Type words = wide_type(s->w, ir->i32);
-    Value start = shared_part(s), bytes = ir_const(words, 0), holds = NULL;
+    Value start = shared_part(s, &s->plan->window.address), bytes = ir_const(words, 0), holds = NULL;
     FOR_EACH(struct pick *, pick, s->plan->window.picks) {
         const struct term *term = pick->term;
         Value values = frozen_vector(s, term->value), steps;

@@ -97,6 +97,21 @@ static float cost_of_window(const struct access *x, struct attempt attempt, cons
            registers_for(x, MAX(x->size, WORD)) * (permutations * costs->permutation + (x->size != WORD));
 }
 
+/* Each run takes a lane's address out of a vector, and compares all with it. */
+static float cost_of_runs(const struct access *x, struct attempt attempt, const struct window *window)
+{
+    (void)window;
+    const struct costs *costs = &x->target->costs;
+    if (attempt.needs_stride || attempt.needs_all_lanes || !has_masked_form(x) || !x->analysis->item->recipe->tuned)
+        return IMPOSSIBLE;
+    struct runs runs = runs_of(x->analysis, x->pointer);
+    if (!runs.length || runs.stride != x->size)
+        return IMPOSSIBLE;
+    float each = costs->branch + costs->shuffle + costs->lane_load + registers_for(x, WORD) +
+                 registers_for(x, x->size) * (x->is_store ? costs->masked_store : 1);
+    return each * (1 + (float)(x->lanes - 1) / (float)runs.length);
+}
+
 static bool is_record(const struct access *x)
 {
     if (!ir_is_vector(x->type))
@@ -164,7 +179,7 @@ struct offer {
     float cost;
 };
 
-enum { ANY = (1 << METHOD_COUNT) - 1, COMPACT = 1 << GATHER | 1 << BY_LANES };
+enum { ANY = (1 << METHOD_COUNT) - 1, COMPACT = 1 << RUNS | 1 << GATHER | 1 << BY_LANES };
 
 /* `methods` has a bit for each that may be used. */
 static struct offer cheapest(const struct access *x, const struct window *window, unsigned methods, bool needs_stride,
@@ -188,7 +203,7 @@ static struct offer cheapest_under_mask(const struct access *x, const struct win
     if (!x->is_masked)
         return masked;
     struct offer whole = cheapest(x, window, methods, needs_stride, true);
-    return whole.cost < masked.cost / 2 || (needs_stride && masked.attempt.method >= RECORDS) ? whole : masked;
+    return whole.cost < masked.cost / 2 || (needs_stride && masked.attempt.method > RUNS) ? whole : masked;
 }
 
 static bool has_test(const struct access *x, struct attempt attempt)

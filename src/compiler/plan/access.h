@@ -3,13 +3,14 @@
 #pragma once
 #include "compiler/analysis/address.h"
 
-#define METHODS(X)                                                                          \
-    X(BROADCAST, broadcast)   /* one scalar access for all lanes */                         \
-    X(CONTIGUOUS, contiguous) /* one vector access */                                       \
-    X(WINDOW, window)         /* a few vectors that cover every lane's address, permuted */ \
-    X(RECORDS, records)       /* a short vector for each lane, transposed */                \
-    X(GATHER, gather)         /* the processor's gather or scatter */                       \
-    X(UNROLLED, unrolled)     /* a scalar access for each lane, without a branch */         \
+#define METHODS(X)                                                                                   \
+    X(BROADCAST, broadcast)   /* one scalar access for all lanes */                                  \
+    X(CONTIGUOUS, contiguous) /* one vector access */                                                \
+    X(WINDOW, window)         /* a few vectors that cover every lane's address, permuted */          \
+    X(RUNS, runs)             /* a masked vector access for each run of lanes that are contiguous */ \
+    X(RECORDS, records)       /* a short vector for each lane, transposed */                         \
+    X(GATHER, gather)         /* the processor's gather or scatter */                                \
+    X(UNROLLED, unrolled)     /* a scalar access for each lane, without a branch */                  \
     X(BY_LANES, by_lanes)     /* a loop over the active lanes */
 
 enum method {
