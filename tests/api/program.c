@@ -162,7 +162,7 @@ TEST(cxx_has_templates_and_constructs_its_variables_once)
 static void *build_many(void *t)
 {
     FOR(i, 3)
-        EXPECT_EQ(build_result(t, STORES("X"), text(t, "-DX=%d", gettid() + (int)i)), gettid() + i);
+        EXPECT_EQ(build_result(t, STORES("X"), text(t, "-DX=%d", thread_id() + (int)i)), thread_id() + i);
     return NULL;
 }
 

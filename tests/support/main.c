@@ -33,7 +33,7 @@ void fail_at(const char *file, int line, const char *format, ...)
     vfprintf(stderr, format, args);
     fputc('\n', stderr);
     va_end(args);
-    if (gettid() == cmocka_thread)
+    if (thread_id() == cmocka_thread)
         _fail(file, line);
     _exit(EXIT_FAILURE);
 }
@@ -41,7 +41,7 @@ void fail_at(const char *file, int line, const char *format, ...)
 void skip_test(const char *reason)
 {
     fprintf(stderr, "skipped: %s\n", reason);
-    if (gettid() == cmocka_thread)
+    if (thread_id() == cmocka_thread)
         skip();
     _exit(EXIT_SKIPPED);
 }
@@ -96,6 +96,6 @@ int main(int argc, char **argv)
         run_here(tests[0].initial_state);
         return EXIT_SUCCESS;
     }
-    cmocka_thread = gettid();
+    cmocka_thread = thread_id();
     return _cmocka_run_group_tests(program_invocation_short_name, tests, chosen, NULL, NULL) != 0;
 }

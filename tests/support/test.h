@@ -13,6 +13,9 @@
 #include "support/fixture.h"
 #include "support/launch.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 struct test {
     const char *name;
     void (*body)(struct fixture *t);
@@ -47,4 +50,10 @@ static inline uint32_t hash(uint32_t x)
 {
     x = (x + 1) * 2654435761u;
     return x ^ x >> 15;
+}
+
+/* glibc 2.28 has no gettid. */
+static inline pid_t thread_id(void)
+{
+    return syscall(SYS_gettid);
 }
