@@ -40,7 +40,6 @@ BUILTIN float rsqrt(float x)
 BY_COMPONENTS_1(float, rsqrt, float)
 
 #define DEFINE_QUOTIENTS(N) \
-    BUILTIN double##N rsqrt(double##N x) { return 1 / SQRT(x); } \
     BUILTIN half##N rsqrt(half##N x) { return CAST(half, N, rsqrt(CAST(float, N, x))); } \
     DEFINE_FAST_QUOTIENTS(N, native) \
     DEFINE_FAST_QUOTIENTS(N, half)

@@ -68,22 +68,6 @@ BUILTIN real exp10(real x)
 }
 OVERLOADS_1(exp10)
 
-/* e^x - 1, for |x| <= LARGE. */
-INLINE real moderate_expm1(real x)
-{
-    real rounded = x * REAL(M_LOG2E) + (ROUNDER + BIAS), n = rounded - (ROUNDER + BIAS);
-    real r = x - n * LN_2_HIGH - n * LN_2_LOW;
-#if IS_FLOAT
-    real curve = POLYNOMIAL(r, 0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555718p-5f, 0x1.1227b8p-7f, 0x1.6b718ep-10f);
-#else
-    real curve = POLYNOMIAL(r, 0x1p-1, 0x1.5555555555559p-3, 0x1.555555555554dp-5, 0x1.111111110f64bp-7,
-                            0x1.6c16c16c1aafcp-10, 0x1.a01a01b00a664p-13, 0x1.a01a018e14f9cp-16, 0x1.71ddf7f7b55bbp-19,
-                            0x1.27e5131b11295p-22, 0x1.af5f5f39341dfp-26, 0x1.1f1a881897bbdp-29);
-#endif
-    real power = FROM_BITS(BITS_OF(rounded) << FRACTION_BITS);
-    return power * (r * r * curve + r) + (power - 1);
-}
-
 BUILTIN real expm1(real x)
 {
     real result = COPYSIGN(moderate_expm1(AT_LEAST(x, -LARGE)), x);

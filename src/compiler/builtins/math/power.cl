@@ -125,7 +125,22 @@ BUILTIN real cbrt(real x)
 }
 OVERLOADS_1(cbrt)
 
-#if IS_FLOAT
+#if !IS_FLOAT
+
+/* The square of a float's estimate is exact, and the series of (1 - e)^(-1/2) does the rest without the divider. */
+BUILTIN double rsqrt(double x)
+{
+    if (!__charcl_has_fma())
+        return 1 / SQRT(x);
+    double y = __charcl_rsqrt_estimate((float)x), e = 1 - x * (y * y);
+    double result = y * e * POLYNOMIAL(e, 1.0 / 2, 3.0 / 8, 5.0 / 16, 35.0 / 128) + y;
+    if (UNLIKELY(!(ABS(e) < 0x1.9p-11))) /* x is beyond a float's range. LLVM would make SQRT unconditional. */
+        result = 1 / SLEEF_1(sqrt, u05, x);
+    return result;
+}
+OVERLOADS_1(rsqrt)
+
+#else
 
 DEFINE_FLOAT_2(half_powr, powr(x, y))
 DEFINE_FLOAT_2(native_powr, native_exp2(y * log2(y == 0 ? 1 : x)))

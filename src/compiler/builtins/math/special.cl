@@ -35,22 +35,23 @@ BUILTIN real erfc(real x)
 }
 OVERLOADS_1(erfc)
 
+/* erfc(a) is e^(-a rate), with a rate that varies slowly, and that counts for less and less as a grows. */
 BUILTIN real erf(real x)
 {
     real a = AT_MOST(ABS(x), BY_PRECISION(4, 6)); /* where the result has reached 1 */
 #if IS_FLOAT
-    real near = a * POLYNOMIAL(a * a, 0x1.20dd74p0f, -0x1.81266p-2f, 0x1.ce077cp-4f, -0x1.b5937p-6f, 0x1.420828p-8f,
-                               -0x1.268bc2p-11f);
-    real far = 1 - native_exp2(POLYNOMIAL(a, -0x1.1af9d8p-10f, -0x1.9fd98ep0f, -0x1.d809b6p-1f, -0x1.31613ep-3f,
-                                          0x1.0b8efep-5f, -0x1.455e8ap-8f, 0x1.e15bb8p-12f, -0x1.4306e2p-16f));
+    real rate = POLYNOMIAL(a, 0x1.20dd78p0f, 0x1.45f1c2p-1f, 0x1.a565c4p-4f, -0x1.40861cp-6f, 0x1.3d7c32p-11f,
+                           0x1.e6f3d6p-11f, -0x1.0e545p-12f, 0x1.83aa7ap-16f);
 #else
-    real near = a * POLYNOMIAL(a * a, 0x1.20dd750429b6bp0, -0x1.812746b03728fp-2, 0x1.ce2f219ffb0d9p-4,
-                               -0x1.b82ce301505a5p-6, 0x1.565bcaec5a542p-8, -0x1.c02d64b6b52e3p-11,
-                               0x1.f99bf09d590d2p-14, -0x1.f465d20c179e2p-17, 0x1.b5c3643d30d0cp-20,
-                               -0x1.45ecddcb28d13p-23, 0x1.43336a30ffffcp-27);
-    real far = 1 - normal_tail(a);
+    real rate = POLYNOMIAL(a, 0x1.20dd750429b6cp0, 0x1.45f306dc9caf1p-1, 0x1.a4f4e2a16fb23p-4, -0x1.3966857c3d451p-6,
+                           -0x1.b6b71a2446e52p-13, 0x1.bca6fe5dbf946p-10, -0x1.356a492dc601fp-11, 0x1.b44dd18e14879p-16,
+                           0x1.0d28db1271adfp-14, -0x1.e88dbfa0dded2p-16, 0x1.5336de548d25p-19, 0x1.0191fe34251ecp-18,
+                           -0x1.6331cc8322f0bp-19, 0x1.09253a7f91056p-20, -0x1.0068da14d57e4p-22, 0x1.17e0c43207765p-25,
+                           0x1.dab52689e3859p-31, -0x1.cef35956f5137p-30, 0x1.fbd017ccccb64p-32, -0x1.4bbefe7a803fp-34,
+                           0x1.2027c2d42d79cp-37, -0x1.48885c608d9e6p-41, 0x1.c004035110453p-46,
+                           -0x1.1601d40739788p-51);
 #endif
-    return COPYSIGN(a < 1 ? near : far, x);
+    return COPYSIGN(moderate_expm1(-a * rate), x);
 }
 OVERLOADS_1(erf)
 
