@@ -10,14 +10,18 @@ cl_int check_map_flags(cl_map_flags flags)
     return CL_SUCCESS;
 }
 
+static cl_int check_map_access(cl_mem mem, cl_map_flags flags)
+{
+    TRY(check_map_flags(flags));
+    REQUIRE(!(flags & CL_MAP_READ) || host_may_read(mem), CL_INVALID_OPERATION);
+    REQUIRE(!(flags & WRITE_FLAGS) || host_may_write(mem), CL_INVALID_OPERATION);
+    return CL_SUCCESS;
+}
+
 static cl_int submit_map(void **result, cl_command_queue queue, struct region region, size_t size, bool blocking,
                          cl_map_flags flags, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
     cl_mem mem = region.mem;
-    TRY(check_map_flags(flags));
-    REQUIRE(!(flags & CL_MAP_READ) || host_may_read(mem), CL_INVALID_OPERATION);
-    REQUIRE(!(flags & WRITE_FLAGS) || host_may_write(mem), CL_INVALID_OPERATION);
-
     TRY(memory_add_mapping(mem, region.data)); /* first, since a callback of the event may unmap */
     cl_command_type type = memory_is_image(mem) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
     struct command cmd = { COMMAND_NOTHING, .held = &mem->base, { region.data, size, flags } };
@@ -36,6 +40,7 @@ static cl_int map_buffer(void **result, cl_command_queue queue, cl_mem buffer, b
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(locate_range(&found, queue, buffer, offset, size));
     REQUIRE(size, CL_INVALID_VALUE);
+    TRY(check_map_access(buffer, flags));
     return submit_map(result, queue, found, size, blocking, flags, num_waits, waits, event);
 }
 
@@ -55,6 +60,7 @@ static cl_int map_image(void **result, cl_command_queue queue, cl_mem image, boo
     size_t shape[3];
     TRY(check_enqueue(queue, num_waits, waits));
     TRY(locate_pixels(&found, shape, queue, image, origin, region));
+    TRY(check_map_access(image, flags));
     REQUIRE(row_pitch && (slice_pitch || !image->image.slice_pitch), CL_INVALID_VALUE);
     size_t unbroken = shape[0] * (shape[0] == found.row_pitch ? shape[1] : 1);
     TRY(submit_map(result, queue, found, unbroken, blocking, flags, num_waits, waits, event));

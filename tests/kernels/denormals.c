@@ -3,16 +3,23 @@
 
 #define FLUSH "-cl-denorms-are-zero"
 
-enum { ITEMS = 4099, TINY = 0x1234, ONE = 0x3f800000, RESULTS = 9 };
+enum { ITEMS = 4099, TINY = 0x1234, ONE = 0x3f800000, RESULTS = 11 };
 
 static const char source[] = SOURCE(kernel void k(global uint *out, global const float *in, int one, uint tiny) {
     size_t i = get_global_id(0);
     float x = in[i], known = as_float(tiny);
-    float results[] = {
-        x * 4,         x * one, x / one,          x - (one - 1), fma(known, 2.0f, known), known * 0x1p100f,
-        x > 0 ? 1 : 0, x,       x < one ? x : one
-    };
-    for (int r = 0; r < 9; r++)
+    float results[] = { x * 4,
+                        x * one,
+                        x / one,
+                        x - (one - 1),
+                        fma(known, 2.0f, known),
+                        known * 0x1p100f,
+                        x > 0 ? 1 : 0,
+                        fmax(x, known),
+                        min(known, x),
+                        x,
+                        x < one ? x : one };
+    for (int r = 0; r < 11; r++)
         out[r * get_global_size(0) + i] = as_uint(results[r]);
 });
 
@@ -29,7 +36,7 @@ static void expect_flushed(struct fixture *t, cl_kernel kernel)
 {
     for (size_t items = 1; items <= ITEMS; items += ITEMS - 1) {
         const cl_uint *out = results_of(t, kernel, items);
-        EXPECT_EACH(out, RESULTS * items, i / items < 7 ? 0 : TINY);
+        EXPECT_EACH(out, RESULTS * items, i / items < 9 ? 0 : TINY);
     }
 }
 

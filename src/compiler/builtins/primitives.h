@@ -22,6 +22,7 @@ PURE uint __charcl_sub_group_lane(void);
 PURE uint __charcl_sub_group_size(void);
 PURE bool __charcl_large_ids(void);
 PURE bool __charcl_has_fma(void);
+PURE bool __charcl_flushes_denormals(void);
 
 /* A work-group barrier. Work-items of a group run on one thread, so it needs no fence of its own. */
 CONVERGENT void __charcl_barrier(void);

@@ -162,6 +162,8 @@ static Value resolve_call(const struct ir *ir, Value call, void *context)
         return ir_const(type, item->recipe->geometry.large_ids);
     if (IS("has_fma"))
         return ir_const(type, item->target->has_fma);
+    if (IS("flushes_denormals"))
+        return ir_const(type, item->kernel->flushes_denormals);
     if (IS("has_fine_rsqrt"))
         return ir_const(type, item->target->has_fine_rsqrt);
     if (IS("scratch"))

@@ -13,8 +13,8 @@
         T##N lowered = raised < high ? raised : high; \
         return IS_NAN(high) ? raised : lowered; \
     } \
-    BUILTIN T##N max(T##N x, T##N y) { return AT_LEAST(x, y); } \
-    BUILTIN T##N min(T##N x, T##N y) { return AT_MOST(x, y); } \
+    BUILTIN T##N max(T##N x, T##N y) { return FLUSHED(T, AT_LEAST(x, y)); } \
+    BUILTIN T##N min(T##N x, T##N y) { return FLUSHED(T, AT_MOST(x, y)); } \
     BUILTIN T##N degrees(T##N angle) { return angle * (T)(180 / M_PI); } \
     BUILTIN T##N radians(T##N angle) { return angle * (T)(M_PI / 180); } \
     BUILTIN T##N mix(T##N x, T##N y, T##N share) { return x + (y - x) * share; } \

@@ -20,8 +20,8 @@
     BUILTIN T##N mad(T##N x, T##N y, T##N z) { return x * y + z; } \
     BUILTIN T##N fdim(T##N x, T##N y) { return x <= y ? (T##N)0 : x - y; } \
     /* LLVM's own would leave it open which of two zeros they give. */ \
-    BUILTIN T##N fmax(T##N x, T##N y) { T##N larger = AT_LEAST(x, y); return IS_NAN(x) ? y : larger; } \
-    BUILTIN T##N fmin(T##N x, T##N y) { T##N smaller = AT_MOST(x, y); return IS_NAN(x) ? y : smaller; } \
+    BUILTIN T##N fmax(T##N x, T##N y) { T##N larger = AT_LEAST(x, y); return FLUSHED(T, IS_NAN(x) ? y : larger); } \
+    BUILTIN T##N fmin(T##N x, T##N y) { T##N smaller = AT_MOST(x, y); return FLUSHED(T, IS_NAN(x) ? y : smaller); } \
     BUILTIN T##N maxmag(T##N x, T##N y) { return ABS(x) > ABS(y) ? x : ABS(y) > ABS(x) ? y : fmax(x, y); } \
     BUILTIN T##N minmag(T##N x, T##N y) { return ABS(x) < ABS(y) ? x : ABS(y) < ABS(x) ? y : fmin(x, y); } \
     BUILTIN T##N nan(UNSIGNED(T, N) code) { return AS(T##N, (UNSIGNED(T, N))(code | QUIET_NAN_##T)); }
