@@ -8,15 +8,15 @@
 #define LIST_DECLARATIONS                                                                                  \
     "echo '#include <opencl-c.h>' | clang-22 -x cl -target spir64 -cl-no-stdinc -fsyntax-only -cl-std=%s " \
     "-Xclang -ast-dump -Xclang -cl-ext=" EXTENSIONS " - | "                                                \
-    "LC_ALL=C sed -nE \"/^.-FunctionDecl/ s/^[^']* ([a-zA-Z0-9_]+) '[^(]*\\((.*)\\)'.*/\\1, \\2/p\""
+    "LC_ALL=C sed -nE \"/^.-FunctionDecl/ s/^[^']* ([a-zA-Z0-9_]+) '([^(]*)\\((.*)\\)'.*/\\2,\\1, \\3/p\""
 
 enum { MAX_PARAMETERS = 8 };
 
-/* Turns "NAME, TYPE, TYPE" into a kernel that calls NAME with those types. Images and samplers must be its arguments,
- * and most other types must not. */
+/* Turns "RESULT,NAME, TYPE, TYPE" into a kernel that calls NAME with those types. Images and samplers must be its
+ * arguments, and most other types must not. It keeps the result, since a dead call needs no definition. */
 static void write_caller(FILE *source, char *declaration, unsigned number)
 {
-    const char *name = strsep(&declaration, ","), *types[MAX_PARAMETERS];
+    const char *result = strsep(&declaration, ","), *name = strsep(&declaration, ","), *types[MAX_PARAMETERS];
     unsigned count = 0;
     for (const char *type; count < MAX_PARAMETERS && (type = strsep(&declaration, ",\n")) && *type;)
         if (strcmp(type, " void") != 0 && strcmp(type, " ...") != 0)
@@ -29,7 +29,7 @@ static void write_caller(FILE *source, char *declaration, unsigned number)
     FOR(i, count)
         if (!strstr(types[i], "image"))
             fprintf(source, "%s a%zu%s;", types[i], i, strstr(types[i], "sampler_t") ? " = sampler" : "");
-    fprintf(source, " %s(", name);
+    fprintf(source, " %s%s(", strcmp(result, "void ") == 0 ? "" : "volatile __auto_type kept = ", name);
     FOR(i, count)
         fprintf(source, "%sa%zu", i ? ", " : "", i);
     fputs("); }\n", source);
@@ -68,7 +68,8 @@ TEST(every_built_in_of_opencl_c_3_is_defined)
 TEST(such_a_caller_of_an_undefined_function_fails_the_build)
 {
     cl_program program = program_from(t, "__attribute__((overloadable, const)) int missing(int);"
-                                         "kernel void caller0(sampler_t sampler) { int a0; missing(a0); }");
+                                         "kernel void caller0(sampler_t sampler) {"
+                                         "int a0; volatile __auto_type kept = missing(a0); }");
     EXPECT_EQ(clBuildProgram(program, 0, NULL, "-w", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
     EXPECT_CONTAINS(build_log(t, program), "missing");
 }

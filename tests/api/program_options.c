@@ -26,7 +26,7 @@ TEST(definitions_are_read_as_people_type_them)
     }
 }
 
-TEST(include_paths_may_be_quoted_and_are_searched_in_order)
+PROCESS_TEST(include_paths_may_be_quoted_and_are_searched_in_order)
 {
     const char *first = scratch_path(t, "one -w (2)"), *second = scratch_path(t, "it's");
     EXPECT(!mkdir(first, 0700) && !mkdir(second, 0700));
@@ -34,7 +34,8 @@ TEST(include_paths_may_be_quoted_and_are_searched_in_order)
     write_file(text(t, "%s/x.h", second), "#define X 2", 11);
     const char *source = "#include <x.h>\n" STORES("X");
     EXPECT_EQ(build_result(t, source, text(t, "-I '%s' -I\"%s\"", first, second)), 1);
-    EXPECT_EQ(build_result(t, source, text(t, "-I \"\" -I %s -I'%s'", second, first)), 2);
+    EXPECT(chdir(scratch_path(t, ".")) == 0); /* the folder above may need quotes */
+    EXPECT_EQ(build_result(t, source, text(t, "-I \"\" -I ./it's -I'%s'", first)), 2);
 }
 
 TEST(every_standard_option_is_taken)

@@ -39,10 +39,10 @@ static void expect_exported(struct fixture *t, const char *name, const char *scr
     setenv("CHARCL_BUILD_OPTIONS", "-s \"a b&.cl\"", 1);
     cl_kernel kernel = open_with(t, "CHARCL_CHECK_REPORT", scratch_path(t, text(t, "%%p%s", name)),
                                  "b[i + bad] = 2; // </failure>]]>\"\\ {0} \xc3\xa9\xff.");
-    EXPECT_EQ(RUN_PROGRAM(t, &output, "/usr/bin/python3", "-c", script, path), 0);
+    EXPECT_EQ(RUN_PROGRAM(t, &output, "python3", "-c", script, path), 0);
     EXPECT_TEXT(output, "");
     EXPECT_FAULT(t, kernel, PAIR_RANGE, "out of bounds");
-    EXPECT_EQ(RUN_PROGRAM(t, &output, "/usr/bin/python3", "-c", script, path), 0);
+    EXPECT_EQ(RUN_PROGRAM(t, &output, "python3", "-c", script, path), 0);
     EXPECT_TEXT(output, expected);
 }
 
