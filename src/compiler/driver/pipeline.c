@@ -99,6 +99,7 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     struct analysis a = rearranges ? analyse_for_choice(item, plan.tile) : (struct analysis){ 0 };
     STAGE("planes", refresh(item, &plan, &a, rearranges && split_local_records(&a, &layout->local_size)));
     STAGE("arrays", refresh(item, &plan, &a, rearranges && select_from_short_arrays(&a)));
+    STAGE("pointers", refresh(item, &plan, &a, rearranges && split_stepping_pointers(&a)));
     STAGE("tile", plan = choose_tile(item, plan));
     STAGE("steps", if (rearranges) note_steps_across_barriers(&a));
     STAGE("walks", if (rearranges) unroll_walks(&a));

@@ -29,6 +29,8 @@ bool suits_a_draft(const struct item *item)
 
 void simplify_item(const struct item *item)
 {
+    if (select_among_variables(item))
+        ir_optimize(item->ir, item->function, "sroa");
     ir_optimize(item->ir, item->function,
                 item->recipe->tuned ? "early-cse,simplifycfg," COMBINE ",sccp,simplifycfg,"
                                       "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE

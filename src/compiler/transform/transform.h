@@ -15,6 +15,8 @@ void expand_for_lanes(const struct item *item);
 void use_tallies(const struct item *item, struct code_layout *layout);
 bool split_local_records(const struct analysis *a, uint64_t *local_size);
 bool select_from_short_arrays(const struct analysis *a);
+bool select_among_variables(const struct item *item);
+bool split_stepping_pointers(const struct analysis *a);
 bool unroll_walks(const struct analysis *a);
 void note_steps_across_barriers(const struct analysis *a);
 

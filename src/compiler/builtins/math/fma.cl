@@ -60,5 +60,12 @@ BUILTIN double fma(double x, double y, double z)
     return small == 0 ? z + product : z + product + small;
 }
 
-#define DEFINE_VECTOR_FMA(T) BY_COMPONENTS_3(T, fma, T, T, T)
-FOR_FLOAT_TYPES(DEFINE_VECTOR_FMA)
+/* A wide vector stays whole, as it does in `a * b + c`. */
+#define DEFINE_VECTOR_FMA(N, T) \
+    BUILTIN T##N fma(T##N a, T##N b, T##N c) \
+    { \
+        return __charcl_has_fma() ? FMA(a, b, c) : (T##N)(COMPONENTS(N, CALL_3, fma)); \
+    }
+BY_COMPONENTS_3(half, fma, half, half, half)
+FOR_VECTOR_WIDTHS(DEFINE_VECTOR_FMA, float)
+FOR_VECTOR_WIDTHS(DEFINE_VECTOR_FMA, double)
