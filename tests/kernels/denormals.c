@@ -1,6 +1,8 @@
 /* -cl-denorms-are-zero. This runs in every mode, and all must give the same bits. */
 #include "support/programs.h"
 
+#include <math.h>
+
 #define FLUSH "-cl-denorms-are-zero"
 
 enum { ITEMS = 4099, TINY = 0x1234, ONE = 0x3f800000, RESULTS = 11 };
@@ -74,4 +76,15 @@ TEST(doubles_are_flushed_too)
     run(t, build_with(t, "kernel void k(global double *x) { x[get_global_id(0)] *= 0x1p-40; }", FLUSH), RANGE(64),
         INOUT(x));
     EXPECT_EACH(x, 64, 0);
+}
+
+TEST(built_ins_stay_accurate_where_only_their_steps_are_denormal)
+{
+    const cl_float x[] = { 0x1.89b514p+32f, 0x1.0d7126p-123f, 0x1.85e938p-64f, 0x1.44277p-55f };
+    cl_float out[2] = { 0 };
+    const char *calls = "kernel void k(global float2 *out, global float4 *x)"
+                        "{ *out = (float2)(fmod(x->s0, x->s1), hypot(x->s2, x->s3)); }";
+    run(t, build_with(t, calls, FLUSH), RANGE(1), OUT(out), IN(x));
+    EXPECT(out[0] == fmodf(x[0], x[1]));
+    EXPECT_NEAR(out[1] / hypot(x[2], x[3]), 1, 0x1p-22);
 }

@@ -55,13 +55,15 @@ BUILTIN float half_rsqrt(float x) { return __charcl_has_fine_rsqrt() ? __charcl_
 BY_COMPONENTS_1(float, native_rsqrt, float)
 BY_COMPONENTS_1(float, half_rsqrt, float)
 
-/* Numbers of one sign are in the order of their bits. */
+/* Numbers of one sign are in the order of their bits. Without denormals, the first after zero is the least normal. */
 #define DEFINE_NEXTAFTER(T) \
     BUILTIN T nextafter(T x, T y) \
     { \
+        x = FLUSHED(T, x); \
         T from = x == 0 ? COPYSIGN(x, y) : x; \
-        SIGNED(T, ) next = AS(SIGNED(T, ), from) + (((x == 0) | ((x < y) == (x > 0))) ? 1 : -1); \
-        return x == y ? y : __builtin_isunordered(x, y) ? x + y : AS(T, next); \
+        SIGNED(T, ) first = FLUSHES(T) ? AS(SIGNED(T, ), (T)(sizeof(T) == 4 ? FLT_MIN : DBL_MIN)) : 1; \
+        SIGNED(T, ) next = AS(SIGNED(T, ), from) + (x == 0 ? first : (x < y) == (x > 0) ? 1 : -1); \
+        return FLUSHED(T, x == y ? y : __builtin_isunordered(x, y) ? x + y : AS(T, next)); \
     } \
     BY_COMPONENTS_2(T, nextafter, T, T)
 FOR_FLOAT_TYPES(DEFINE_NEXTAFTER)

@@ -1,5 +1,5 @@
-/* The geometric functions, and hypot. A length is a plain square root unless the sum of squares left the normal
- * numbers; then it is computed again from a rescaled vector. */
+/* The geometric functions, and hypot. A length is a plain square root unless the sum of squares is nearly out of
+ * range; then it is computed again from a rescaled vector. */
 #ifndef real
 #define THIS_FILE "compiler/builtins/math/geometric.cl"
 #include "compiler/builtins/math/precisions.h"
@@ -21,6 +21,13 @@ BUILTIN real length(real x) { return ABS(x); }
 BUILTIN real distance(real x, real y) { return ABS(x - y); }
 BUILTIN real normalize(real x) { return ABS(x) > 0 ? COPYSIGN(REAL(1), x) : x; }
 
+/* Whether it is finite, and so large that squares which became denormal, or were flushed, do not count. */
+INLINE bool is_safe_sum(real sum)
+{
+    const word least = BITS_OF(4 * MIN_NORMAL / EPSILON);
+    return BITS_OF(sum) - least < BITS_OF(INFINITY) - least;
+}
+
 /* A power of 2 that brings a vector into range, when its sum of squares was too small or too large. */
 INLINE real rescaling(real sum) { return sum < 1 ? BY_PRECISION(0x1p100f, 0x1p600) : BY_PRECISION(0x1p-100f, 0x1p-600); }
 
@@ -28,7 +35,7 @@ INLINE real rescaling(real sum) { return sum < 1 ? BY_PRECISION(0x1p100f, 0x1p60
     BUILTIN real length(realN(N) v) \
     { \
         real sum = dot(v, v), result = SQRT(sum); \
-        if (UNLIKELY(!is_positive_normal(sum))) { \
+        if (UNLIKELY(!is_safe_sum(sum))) { \
             v *= rescaling(sum); \
             result = SQRT(dot(v, v)) / rescaling(sum); \
         } \
@@ -50,7 +57,7 @@ INLINE real rescaling(real sum) { return sum < 1 ? BY_PRECISION(0x1p100f, 0x1p60
     { \
         real sum = dot(v, v); \
         realN(N) result = v * (1 / SQRT(sum)); \
-        if (UNLIKELY(!is_positive_normal(sum))) \
+        if (UNLIKELY(!is_safe_sum(sum))) \
             result = normalize_extreme(v, rescaling(sum)); \
         return result; \
     }

@@ -19,8 +19,9 @@
 #define AT_LEAST(x, limit) ((x) < (limit) ? (limit) : (x))
 #define AT_MOST(x, limit) ((x) > (limit) ? (limit) : (x))
 
-/* For a value that was chosen by a comparison, which under -cl-denorms-are-zero finds all denormals equal. */
-#define FLUSHED(T, x) (sizeof(T) > 2 && __charcl_flushes_denormals() ? __builtin_elementwise_canonicalize(x) : (x))
+/* Under -cl-denorms-are-zero, comparisons take a denormal for zero. This makes its bits agree with them. */
+#define FLUSHES(T) (sizeof(T) > 2 && __charcl_flushes_denormals())
+#define FLUSHED(T, x) (FLUSHES(T) ? __builtin_elementwise_canonicalize(x) : (x))
 
 #define IS_NAN(x) ((x) != (x))
 #define IS_INFINITE(x) (ABS(x) == INFINITY)

@@ -8,6 +8,7 @@
 
 HELPER real fraction_and_exponent(real x, __private int *exponent)
 {
+    x = FLUSHED(real, x);
     bool denormal = ABS(x) < MIN_NORMAL, ordinary = IS_FINITE(x) & (x != 0);
     word bits = BITS_OF(x * (denormal ? 1 / EPSILON : 1));
     int biased = (int)((bits & EXPONENT_MASK) >> FRACTION_BITS);

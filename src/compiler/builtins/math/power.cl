@@ -69,6 +69,7 @@ DEFINE_2(pow, signed_power(x, y, positive_power(ABS(x), y)))
 
 BUILTIN real powr(real x, real y)
 {
+    x = FLUSHED(real, x), y = FLUSHED(real, y);
     bool undefined = !(x >= 0) | IS_NAN(y) | ((y == 0) & ((x == 0) | IS_INFINITE(x))) | ((x == 1) & IS_INFINITE(y));
     real result = positive_power(ABS(x), y);
     return undefined ? NAN : result;

@@ -28,20 +28,32 @@ HELPER real long_division(real x, real y, __private real *quotient)
     return IS_INFINITE(y) ? x : rest;
 }
 
+/* Where denormals are flushed, a tiny y would lose what its steps leave. This moves both up, and returns the way back. */
+INLINE real lift(__private real *x, __private real *y)
+{
+    real quotient, lifted = *y / EPSILON;
+    if (!UNLIKELY(__charcl_flushes_denormals() & (*y < MIN_NORMAL / EPSILON)))
+        return 1;
+    *x = long_division(*x, lifted, &quotient) / EPSILON;
+    *y = lifted;
+    return EPSILON;
+}
+
 BUILTIN real fmod(real x, real y)
 {
-    real quotient;
-    return COPYSIGN(long_division(ABS(x), ABS(y), &quotient), x);
+    real quotient, dividend = ABS(x), divisor = ABS(y), scale = lift(&dividend, &divisor);
+    return COPYSIGN(long_division(dividend, divisor, &quotient) * scale, x);
 }
 OVERLOADS_2(fmod)
 
 HELPER real nearest_remainder(real x, real y, __private int *quotient)
 {
-    real whole, rest = long_division(ABS(x), ABS(y), &whole), missing = ABS(y) - rest;
+    real dividend = ABS(x), divisor = ABS(y), scale = lift(&dividend, &divisor);
+    real whole, rest = long_division(dividend, divisor, &whole), missing = divisor - rest;
     bool round_up = (missing < rest) | ((missing == rest) & is_odd(whole));
     int bits = (int)(BITS_OF(whole + ROUNDER) + round_up) & ((1 << QUOTIENT_BITS) - 1);
     *quotient = IS_NAN(rest) ? 0 : has_sign_bit(x) != has_sign_bit(y) ? -bits : bits;
-    return flip_sign(round_up ? -missing : rest, BITS_OF(x));
+    return flip_sign((round_up ? -missing : rest) * scale, BITS_OF(x));
 }
 WITH_POINTER_2(real, remquo, nearest_remainder, real, real, int)
 
