@@ -32,6 +32,13 @@ PROCESS_TEST(skipped_kernel_runs_as_written_and_safely)
     EXPECT_EACH(after + 1, 31, 256);
 }
 
+PROCESS_TEST(launch_with_faults_can_be_made_to_complete)
+{
+    cl_kernel kernel = open_with(t, "CHARCL_CHECK_CONTINUE", "1", TWO_FAULTS);
+    EXPECT_OK(outcome(t, kernel, PAIR_RANGE));
+    EXPECT_EQ(reports.count, 2);
+}
+
 /* Python's parsers read the file, and print the parts that are compared. */
 static void expect_exported(struct fixture *t, const char *name, const char *script, const char *expected)
 {

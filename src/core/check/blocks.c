@@ -51,19 +51,21 @@ static void destroy_block(struct object *object)
     free(block);
 }
 
-/* Past a quarter of the machine's memory, blocks count as written. */
+/* Past an eighth of the machine's memory, blocks count as written. */
 static void follow_values(struct block *block, bool is_blank)
 {
     if (block->kind == BLOCK_HOSTS || block->kind == BLOCK_ARENA || check_is_skipped(FAULT_UNINITIALIZED, NULL) ||
-        followed_bytes + block->size > device_root()->hardware->memory_size / 4 ||
+        followed_bytes + block->size > device_root()->hardware->memory_size / 8 ||
         !(block->unset = calloc(block->size, 1)))
         return;
     followed_bytes += block->size;
     if (!is_blank)
         return;
     memset(block->unset, ~0, block->size);
-    for (size_t i = 0; i < block->size; i++)
-        block->data[i] = pattern[i % WORD];
+    char *data = block->data;
+    for (size_t i = 0, words = block->size / WORD; i < words; i++)
+        memcpy(data + i * WORD, pattern, WORD);
+    memcpy(data + block->size / WORD * WORD, pattern, block->size % WORD);
 }
 
 struct block *block_create(enum block_kind kind, void *data, size_t size, bool is_blank)

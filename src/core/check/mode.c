@@ -15,7 +15,7 @@ struct skip {
     const char *kernels; /* a shell pattern, or NULL */
 };
 
-bool checks_are_on;
+bool checks_are_on, checks_continue;
 static struct skip *skips;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -56,6 +56,7 @@ void checks_open(void)
 {
     if (!(checks_are_on = setting_is_on("CHARCL_CHECK")))
         return;
+    checks_continue = setting_is_on("CHARCL_CHECK_CONTINUE");
     pthread_atfork(checks_lock, checks_unlock, checks_unlock);
     for (const char *item = getenv("CHARCL_CHECK_SKIP"); item && *(item += strspn(item, SEPARATORS));) {
         size_t length = strcspn(item, SEPARATORS);

@@ -11,6 +11,9 @@
 /* CHARCL_CHECK. It does not change once there is a device. */
 extern bool checks_are_on;
 
+/* CHARCL_CHECK_CONTINUE: a launch with a fault completes all the same. */
+extern bool checks_continue;
+
 /* Each kind's name in settings and exported reports, and what it stands for. */
 #define FAULT_KINDS(X)                                                                            \
     X(BOUNDS, "bounds", "An access outside its argument, variable or allocation")                 \

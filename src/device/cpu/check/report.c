@@ -13,7 +13,8 @@ static bool note_fault(struct checker *checker, enum fault fault, uint64_t place
     leave_any_trial(checker);
     uint64_t key = places + (detail << 8 | fault) * 0x9e3779b97f4a7c15;
     uint64_t *recent = &checker->recent_faults[key % RECENT_FAULTS];
-    checker->launch->status = CL_OUT_OF_RESOURCES;
+    if (!checks_continue)
+        checker->launch->status = CL_OUT_OF_RESOURCES;
     if (*recent == key)
         return false;
     *recent = key;
