@@ -144,7 +144,7 @@ static cl_int query_execution(const struct hardware *hardware, cl_device_info na
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:      return INFO(out, size_t, MAX_WORK_GROUP_SIZE);
     case CL_DEVICE_MAX_WORK_GROUP_SIZES:
         return INFO(out, size_t, MAX_WORK_GROUP_SIZE, MAX_WORK_GROUP_SIZE, MAX_WORK_GROUP_SIZE);
-    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:     return INFO(out, size_t, hardware->processor.vector_bits / 8);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:     return INFO(out, size_t, preferred_multiple(hardware));
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:         return INFO(out, cl_bool, CL_TRUE);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:                     return INFO(out, cl_uint, MAX_WORK_GROUP_SIZE);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:                  return INFO(out, size_t, REQUIRABLE_SUB_GROUP_SIZES);

@@ -80,7 +80,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     const struct kernel_description *description;
     TRY(describe_on_device(&description, kernel, device));
     const uint32_t *required = description->required_size;
-    size_t multiple = context_hardware(kernel->context)->processor.vector_bits / 8;
+    size_t multiple = preferred_multiple(context_hardware(kernel->context));
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:         return INFO(out, size_t, largest_group(description));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return INFO(out, size_t, required[0], required[1], required[2]);

@@ -20,3 +20,10 @@ static inline bool lists_all_extensions(void)
 {
     return setting_is("CHARCL_EXTENSIONS", "all");
 }
+
+/* How many consecutive work-items CHARCL_WARP has run in step; or zero. */
+static inline unsigned setting_warp(void)
+{
+    const char *setting = getenv("CHARCL_WARP");
+    return !setting ? 0 : strcmp(setting, "32") == 0 ? 32 : strcmp(setting, "64") == 0 ? 64 : 0;
+}

@@ -35,6 +35,7 @@ struct kernel_description {
     uint32_t required_sub_group_size; /* zero if there is none */
     uint32_t required_sub_groups;     /* in a work-group; likewise */
     uint32_t sub_group_size;          /* sub-groups are consecutive runs of linear local ids */
+    bool runs_in_step;                /* a sub-group needs no barrier to see its own stores */
     bool needs_uniform_groups, flushes_denormals;
     size_t local_size, private_size; /* the bytes that its variables take, as queries report them */
 };

@@ -1,5 +1,6 @@
 /* Device objects: the root, and the runs of its compute units that are sub-devices. */
 #include "core/device.h"
+#include "base/setting.h"
 #include "core/check/mode.h"
 #include "core/log.h"
 #include "core/trace.h"
@@ -22,8 +23,15 @@ void device_init_root(cl_device_id root, const struct hardware *hardware, cl_uin
 {
     trace_open();
     checks_open();
+    if (setting_is_on("CHARCL_WARP") && !setting_warp())
+        log_line("CHARCL_WARP is ignored: it must be 32 or 64");
     *root = (struct _cl_device_id){ .type = type_setting(), .hardware = hardware, .units = { 0, unit_count } };
     object_init(&root->base, OBJECT_DEVICE, NULL); /* the application's reference is never released */
+}
+
+size_t preferred_multiple(const struct hardware *hardware)
+{
+    return setting_warp() ? setting_warp() : hardware->processor.vector_bits / 8;
 }
 
 static void destroy_sub_device(struct object *object)

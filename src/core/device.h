@@ -17,6 +17,9 @@ struct hardware {
     struct processor processor;
 };
 
+/* Of a work-group's size. */
+size_t preferred_multiple(const struct hardware *hardware);
+
 /* A run of compute units, which are numbered so that neighbours share caches. */
 struct units {
     cl_uint first, count;

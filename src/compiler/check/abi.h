@@ -11,8 +11,8 @@ enum { CHECK_LARGEST_VALUE = 128 };
 /* Two bits, which make four kinds of access. */
 enum { CHECK_READ = 0, CHECK_WRITE = 1, CHECK_ATOMIC = 2, CHECK_ACCESS_KINDS = 4 };
 
-/* OpenCL C's CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE. */
-enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+/* OpenCL C's CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE; and a warp's step, which not all lanes need take. */
+enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2, FENCE_STEP = 1 << 16 };
 
 enum memory_space { MEMORY_PRIVATE, MEMORY_GLOBAL, MEMORY_CONSTANT, MEMORY_LOCAL };
 

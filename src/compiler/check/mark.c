@@ -71,6 +71,8 @@ static void mark_call(struct checking *c, Value call)
         mark_barrier(ir, call, ir_i32(ir, FENCE_LOCAL | FENCE_GLOBAL));
     else if (calls_builtin(call, "sub_group_barrier"))
         mark_sub_group_barrier(ir, ir_operand(call, 0));
+    else if (ir_calls(call, LANES_BARRIER_NAME))
+        mark_sub_group_barrier(ir, ir_i32(ir, FENCE_LOCAL | FENCE_GLOBAL | FENCE_STEP));
     else if (calls_builtin(call, "atomic_") && strstr(ir_name(ir_callee(call)), "_explicit"))
         c->names_memory_orders = true;
     else if (calls_builtin(call, "read_image") || calls_builtin(call, "write_image"))

@@ -37,6 +37,7 @@ static void add_kernels(struct executable *executable)
     FOR(i, total) {
         struct kernel *kernel = &executable->kernels[i];
         interface->kernels[i].sub_group_size = settings_sub_group_size(interface->kernels[i].required_sub_group_size);
+        interface->kernels[i].runs_in_step = settings_get()->warp;
         kernel->description = interface->kernels[i];
         kernel->tuner.variants = (struct variants){ &executable->loader, &executable->owner, i, &kernel->description };
         list[i] = &kernel->description;

@@ -35,6 +35,7 @@ void loader_open(struct loader *loader, struct arena *arena, struct bytes binary
     put_string(&facts, target->cpu);
     put_string(&facts, target->features);
     put_number(&facts, settings_sub_group_size(0));
+    put_number(&facts, settings_get()->warp);
     put_number(&facts, perf_wants_lines());
     *loader = (struct loader){ binary, interface, cache_key_of(&facts) };
 }

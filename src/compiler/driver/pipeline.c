@@ -41,6 +41,7 @@ static struct item lower(const struct kernel_source *source, const struct ir *ir
     struct item item;
     STAGE("isolate", isolate_kernel(ir, kernel->name));
     STAGE("debug", *debugging = source->is_debugged ? prepare_debugging(ir, kernel->name, recipe->checked) : NULL);
+    STAGE("warps", if (kernel->runs_in_step) keep_in_step(ir, recipe->checked));
     STAGE("marks", checking = recipe->checked ? mark_for_checks(ir, kernel) : NULL);
     STAGE("printf", lower_printf(ir));
     STAGE("fast-math", use_fast_math(ir));

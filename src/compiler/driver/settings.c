@@ -46,6 +46,7 @@ static void read_settings(void)
             settings.policy = i;
     if (width)
         settings.choices = read_tile(width);
+    settings.warp = setting_warp();
     settings.reports = setting_is_on("CHARCL_REPORT");
     if ((settings.checks = setting_is_on("CHARCL_CHECK")))
         settings.policy = NEVER;
@@ -67,6 +68,6 @@ void settings_apply(struct recipe *recipe)
 
 uint32_t settings_sub_group_size(uint32_t required)
 {
-    uint32_t forced = settings_get()->choices.lanes;
+    uint32_t forced = settings_get()->warp ? settings.warp : settings.choices.lanes;
     return required ? required : forced ? forced : target_get()->vector_bits / 32;
 }

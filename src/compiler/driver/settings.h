@@ -1,10 +1,11 @@
-/* CHARCL_SPECIALIZE, CHARCL_WIDTH, CHARCL_CHECK and CHARCL_REPORT, read once. */
+/* CHARCL_SPECIALIZE, CHARCL_WIDTH, CHARCL_WARP, CHARCL_CHECK and CHARCL_REPORT, read once. */
 #pragma once
 #include "compiler/recipe/recipe.h"
 
 struct settings {
     enum policy { WHEN_HOT, NEVER, ALWAYS, SHUFFLE } policy;
     struct choices choices;
+    unsigned warp;
     bool checks, reports;
 };
 

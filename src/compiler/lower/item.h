@@ -29,6 +29,7 @@ enum item_param {
 #define LANES_PREFIX "__charcl_lanes_"
 #define ROUTINE_PREFIX "routine."
 #define PART_PREFIX "charcl.part" /* what must run one work-item at a time */
+#define LANES_BARRIER_NAME LANES_PREFIX "uniform_barrier"
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"
 #define SLEEF_PREFIX "sleef_"
 

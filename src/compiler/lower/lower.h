@@ -5,6 +5,7 @@
 #include "compiler/support/job.h"
 
 void isolate_kernel(const struct ir *ir, const char *name);
+void keep_in_step(const struct ir *ir, bool is_checked);
 void lower_printf(const struct ir *ir);
 void use_fast_math(const struct ir *ir);
 void fold_space_casts(const struct ir *ir);

@@ -83,7 +83,7 @@ void check_sub_group_barrier(struct checker *checker, uint32_t item, const struc
 {
     uint32_t size = checker->launch->kernel->sub_group_size, first = item - item % size;
     bool is_whole = (uint32_t)__builtin_popcountll(lanes) >= MIN(size, items_in_group(checker) - first);
-    if (!is_whole && !is_skipped(checker, FAULT_BARRIER)) {
+    if (!is_whole && !(fences & FENCE_STEP) && !is_skipped(checker, FAULT_BARRIER)) {
         report_barrier(checker, item, site, first + __builtin_ctzll(~lanes), NULL);
         abandon_group(checker);
     }

@@ -274,6 +274,17 @@ void report_misdeed(struct checker *checker, const struct misdeed *misdeed)
     send(&report, checker);
 }
 
+static void hint_at_warps(struct report *report, const struct checker *checker, uint32_t item, uint32_t other)
+{
+    const struct kernel_description *kernel = checker->launch->kernel;
+    unsigned warp = item / 32 == other / 32 ? 32 : 64;
+    if (item / warp == other / warp && !(kernel->runs_in_step && kernel->sub_group_size >= warp))
+        report_add(report,
+                   "\n  the two are within one run of %u work-items: if the kernel trusts those to move in step, as in "
+                   "a GPU's warp, set CHARCL_WARP=%u",
+                   warp, warp);
+}
+
 void report_race(struct checker *checker, const struct access *access, const struct check_site *other_site,
                  struct cell other)
 {
@@ -291,6 +302,8 @@ void report_race(struct checker *checker, const struct access *access, const str
                                                        : "no barrier with CLK_GLOBAL_MEM_FENCE lies between");
     if (other_site)
         add_site(&report, other_site);
+    if (other.time >= checker->order.group_start)
+        hint_at_warps(&report, checker, access->item, other.item);
     send(&report, checker);
 }
 
