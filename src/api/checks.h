@@ -6,14 +6,21 @@
  *     return sampler;
  */
 #pragma once
+#include "core/check/handles.h"
 #include "core/log.h"
 #include "core/queue.h"
 
+/* Contexts, devices and programs are left out: it is usual to reach them through what holds them. */
+static inline bool handle_is(const void *handle, enum object_kind kind)
+{
+    return object_is(handle, kind) && (!checks_are_on || handles_check_held(handle));
+}
+
 #define is_device(handle) object_is(handle, OBJECT_DEVICE)
 #define is_context(handle) object_is(handle, OBJECT_CONTEXT)
-#define is_queue(handle) object_is(handle, OBJECT_QUEUE)
-#define is_event(handle) object_is(handle, OBJECT_EVENT)
-#define is_kernel(handle) object_is(handle, OBJECT_KERNEL)
+#define is_queue(handle) handle_is(handle, OBJECT_QUEUE)
+#define is_event(handle) handle_is(handle, OBJECT_EVENT)
+#define is_kernel(handle) handle_is(handle, OBJECT_KERNEL)
 #define same_context(a, b) ((a)->context == (b)->context)
 
 static inline bool is_host_queue(cl_command_queue queue)

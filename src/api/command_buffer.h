@@ -3,7 +3,7 @@
 #include "api/checks.h"
 #include "core/command_buffer.h"
 
-#define is_command_buffer(handle) object_is(handle, OBJECT_COMMAND_BUFFER)
+#define is_command_buffer(handle) handle_is(handle, OBJECT_COMMAND_BUFFER)
 
 #define COMMAND_BUFFER_CAPABILITIES                                                                          \
     (CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR | CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR | \

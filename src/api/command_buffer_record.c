@@ -24,6 +24,8 @@ static cl_int record(cl_command_buffer_khr buffer, const struct command *cmd,
                      const cl_command_properties_khr *properties, cl_sync_point_khr *sync_point,
                      cl_mutable_command_khr *handle)
 {
+    if (checks_are_on)
+        TRY(handles_check_arguments(cmd));
     pthread_mutex_lock(&buffer->lock);
     bool is_open = buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
     cl_int error = is_open ? command_buffer_append(buffer, cmd, properties, handle) : CL_INVALID_OPERATION;

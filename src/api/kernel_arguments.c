@@ -69,6 +69,7 @@ static cl_int describe_sampler(struct arg_value *result, cl_kernel kernel, cl_sa
     REQUIRE(is_sampler(sampler), CL_INVALID_SAMPLER);
     REQUIRE(same_context(kernel, sampler), CL_INVALID_CONTEXT);
     result->word = sampler_bits(sampler);
+    result->object = checks_are_on ? &sampler->base : NULL; /* only to see that it is not released too early */
     return CL_SUCCESS;
 }
 

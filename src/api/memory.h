@@ -8,8 +8,8 @@
 #define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 #define MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
 
-#define is_memory(handle) object_is(handle, OBJECT_MEMORY)
-#define is_sampler(handle) object_is(handle, OBJECT_SAMPLER)
+#define is_memory(handle) handle_is(handle, OBJECT_MEMORY)
+#define is_sampler(handle) handle_is(handle, OBJECT_SAMPLER)
 
 static inline bool is_buffer(cl_mem mem)
 {

@@ -3,7 +3,7 @@
 #include "api/checks.h"
 #include "api/info.h"
 
-#define is_semaphore(handle) object_is(handle, OBJECT_SEMAPHORE)
+#define is_semaphore(handle) handle_is(handle, OBJECT_SEMAPHORE)
 
 static cl_int create_semaphore(cl_semaphore_khr *result, cl_context context,
                                const cl_semaphore_properties_khr *properties)

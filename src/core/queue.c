@@ -154,7 +154,7 @@ cl_int queue_submit_blocking(cl_command_queue queue, bool blocking, cl_command_t
         REQUIRE(!waits[i]->queue || event_is_finished(waits[i]) || queue_is_usable(waits[i]->queue),
                 CL_OUT_OF_RESOURCES);
     if (checks_are_on && !(queue->flags & CL_QUEUE_ON_DEVICE))
-        TRY(handles_check_command(queue->context, cmd, num_waits, waits));
+        TRY(handles_check_arguments(cmd));
     pthread_mutex_lock(&queue->lock);
     cl_event event = append_event(queue, type, num_waits);
     if (event) /* the scheduler's reference, and the one that is returned or waited with */

@@ -71,6 +71,8 @@ bool svm_free(cl_context context, void *data)
     if (found)
         tdelete(record, &context->allocations, compare_ranges);
     pthread_mutex_unlock(context->lock);
+    if (!found && checks_are_on)
+        block_check_second_free(context, data);
     if (found && record->block)
         history_check_free(context, record->block);
     if (found)

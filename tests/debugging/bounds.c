@@ -55,6 +55,7 @@ PAIR_WITH(helper_runs_past_a_member, RECORD, "S s = { i }; clear(s.bins, 3 + bad
 PAIR_WITH(member_of_an_element_past_its_row, RECORD, "S s[2][2] = { { { i } } }; a[i] = s[0][l % 2 + bad].total;", PART)
 PAIR(subscript_past_a_row, "local int x[9][4]; x[l / 4][l % 4 + bad] = 1;", PART, "local variable 'x'")
 PAIR(row_of_a_buffer, "global int (*x)[8] = (global int (*)[8])b; a[i] = x[l % 4][l / 4 + bad];", PART, "'b'")
+PAIR(vector_that_ends_in_the_next_row, "int x[2][8] = { { i } }; a[i] = vload4(0, &x[0][l % 5 + bad]).w;", PART)
 PAIR(row_that_has_decayed, "int x[3][4] = { { i } }, *row = x[1]; a[i] = row[l % 4 + bad];", PART)
 PAIR(whole_array_may_be_walked, "int x[2][4] = { { i } }, *p = &x[0][0], *q = x[0], *end = &x[1][4];"
      "a[i] = p[7] + q[7] + ((int *)x)[7] + end[-8] + x[1][3 + bad];", READ)

@@ -41,6 +41,9 @@ TEST(freed_shared_memory)
     forget_reports();
     EXPECT(clEnqueueSVMMemcpy(t->queue, CL_TRUE, copy, shared, 256, 0, NULL, NULL) < 0);
     EXPECT_REPORT("read of freed shared memory in clEnqueueSVMMemcpy");
+    forget_reports();
+    clSVMFree(t->context, shared);
+    EXPECT_REPORT("clSVMFree frees shared memory that has been freed before");
 }
 
 TEST(freed_shared_memory_behind_a_stored_pointer)
@@ -104,9 +107,10 @@ PROCESS_TEST(released_handles_are_refused_in_the_entry_points_name)
     keep_stderr(t);
     cl_mem mem = CHECKED(clCreateBuffer, t->context, 0, 4, NULL);
     cl_command_queue queue = CHECKED(clCreateCommandQueue, t->context, t->device, 0);
-    cl_event event;
+    cl_event event, holder;
     EXPECT_OK(clEnqueueMarker(t->queue, &event));
-    EXPECT_OK(clFinish(t->queue));
+    EXPECT_OK(clEnqueueMarker(queue, &holder));
+    OWN(t, holder);
     EXPECT_OK(clReleaseMemObject(mem) | clReleaseCommandQueue(queue) | clReleaseEvent(event));
     EXPECT_TEXT(kept_stderr(t), "");
     EXPECT(buffer(t, 4, NULL) != mem);

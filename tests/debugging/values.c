@@ -130,3 +130,17 @@ TEST(what_a_kernel_only_moves_is_a_fault_once_the_host_reads_it)
     read_buffer(t, output, 256);
     EXPECT_REPORT(RESULT, "program.cl:4: b[i] = a[i];", "clEnqueueReadBuffer then");
 }
+
+TEST(member_but_not_padding_is_a_fault_once_the_host_reads_it)
+{
+    cl_kernel kernel = build_pair(t, "typedef struct { char c; int x; union { char y; long z; } u; } S;",
+                                  "S s; s.c = s.u.y = 1; if (!bad) s.x = 2;\nif (i < 16) ((global S *)a)[i] = s;");
+    cl_mem output = blank_buffer(t, kernel);
+    FOR(bad, 2) {
+        EXPECT_TEXT(reports.text, "");
+        SET_ARG(kernel, 3, cl_int, bad);
+        expect_clean(t, kernel, PAIR_RANGE);
+        read_buffer(t, output, 256);
+    }
+    EXPECT_REPORT(RESULT, "at offset 4 of global argument 0", "program.cl:5:");
+}

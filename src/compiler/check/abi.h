@@ -34,7 +34,8 @@ enum misuse {
 
 /* An access, a barrier or another operation in the code. A kernel's sites form one array, which their texts follow. */
 struct check_site {
-    uint64_t place; /* the same for all sites of one source line */
+    uint64_t place;   /* the same for all sites of one source line */
+    uint64_t members; /* of a copy's source: bit i is set if byte i belongs to a struct's scalar member */
     uint32_t index;
     uint32_t text;              /* the distance from this struct to lines that show the site to its author */
     uint32_t line, file_length; /* of the first of those, which begins with a file's name; or zeros */

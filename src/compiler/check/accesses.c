@@ -2,6 +2,8 @@
  * variable's twin. The device admits or makes any other. */
 #include "compiler/check/checking.h"
 
+#include <string.h>
+
 enum passing { VALUE, UNSET_BITS };
 
 static Value temporary(struct checking *c, Type type, enum passing passing)
@@ -236,6 +238,32 @@ static void follow_plain_call(struct checking *c, Value call)
         LLVMBuildMemSet(ir->b, to, ir_const(ir->i8, 0), size, 1);
 }
 
+/* Of the first 64 bytes. An array, a vector or a union is often used in part. */
+static uint64_t scalar_members(const struct ir *ir, Type type, uint64_t offset)
+{
+    if (offset >= 64 || ir_is_scalar(type))
+        return offset >= 64 ? 0 : ~(UINT64_MAX << ir_size(ir, type)) << offset;
+    const char *name = ir_is_kind(type, LLVMStructTypeKind) ? LLVMGetStructName(type) : NULL;
+    uint64_t bytes = 0;
+    FOR(i, name && strncmp(name, "struct.", strlen("struct.")) == 0 ? ir_part_count(type) : 0)
+        bytes |= scalar_members(ir, ir_part_type(type, i),
+                                offset + LLVMOffsetOfElement(LLVMGetModuleDataLayout(ir->module), type, i));
+    return bytes;
+}
+
+/* Known only if the copy is of a variable, or of an element of one. */
+static uint64_t members_copied(const struct ir *ir, Value call)
+{
+    Value root = ir_root(ir, ir_operand(call, 1));
+    int64_t size;
+    if (!root || !(LLVMIsAAllocaInst(root) || LLVMIsAGlobalVariable(root)) || !ir_constant(ir_operand(call, 2), &size))
+        return 0;
+    Type type = variable_type(root);
+    while (ir_is_kind(type, LLVMArrayTypeKind))
+        type = LLVMGetElementType(type);
+    return ir_size(ir, type) == (uint64_t)size ? scalar_members(ir, type, 0) : 0;
+}
+
 void instrument_copy(struct checking *c, Value call)
 {
     if (needs_no_device(c, call, 0) && needs_no_device(c, call, 1)) {
@@ -251,6 +279,7 @@ void instrument_copy(struct checking *c, Value call)
     }
     /* What is not one object is an async copy, whose elements are as large as they are aligned. */
     sites[1].grain = ir_metadata(c->ir, call, WHOLE_COPY_MARK) ? UINT32_MAX : sites[1].alignment;
+    sites[1].members = members_copied(c->ir, call);
     call_copy(c, call, sites, origins, pointers, ir_operand(call, 2));
     LLVMInstructionEraseFromParent(call);
 }

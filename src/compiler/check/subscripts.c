@@ -5,6 +5,7 @@
 #include "compiler/check/checking.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <sys/param.h>
 
 struct overrun {
     Value inst;
@@ -48,7 +49,8 @@ void mark_subscripts(const struct ir *ir, Value function)
         if (!is_step(inst, "array") || ir_operand_count(inst) != 3 || !LLVMInstructionGetDebugLoc(inst))
             continue;
         Type array = LLVMGetGEPSourceElementType(inst);
-        if (!ir_is_kind(array, LLVMArrayTypeKind) || ir_part_count(array) <= 1) /* it may stand for a flexible one */
+        if (!ir_is_kind(array, LLVMArrayTypeKind) || ir_part_count(array) <= 1 ||
+            !ir_size(ir, array)) /* it may stand for a flexible one */
             continue;
         if (is_step(inst, "arrayidx"))
             ir_mark(ir, inst, SUBSCRIPT_MARK);
@@ -121,7 +123,11 @@ static void check_overrun(struct checking *c, const struct overrun *overrun)
         Value index = ir_sext(ir, last_index(overrun->subscript), ir->i64);
         size = ir_size(ir, array);
         offset = ir_mul(ir, index, ir_i64(ir, size / ir_part_count(array)));
-        is_outside = ir_compare(ir, LLVMIntUGE, index, ir_i64(ir, ir_part_count(array)));
+        int64_t step = 0;
+        bool starts_there = ir_strip_offsets(ir, pointer, &step) == overrun->subscript && !step;
+        uint64_t taken = starts_there ? MAX(site.size / (size / ir_part_count(array)), 1) : 1; /* by a vector */
+        uint64_t last = ir_part_count(array) - MIN(taken, ir_part_count(array));
+        is_outside = ir_compare(ir, LLVMIntUGT, index, ir_i64(ir, last));
     } else {
         int64_t steps[2] = { 0 };
         Value length = ir_address(inst) ? ir_i64(ir, site.size) : ir_zext(ir, ir_operand(inst, 2), ir->i64);

@@ -1,4 +1,5 @@
 #include "core/check/blocks.h"
+#include "core/log.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -131,6 +132,17 @@ struct block *block_find(const void *address)
     object_retain((struct object *)block);
     checks_unlock();
     return block;
+}
+
+void block_check_second_free(cl_context context, const void *address)
+{
+    struct block *block = block_find(address);
+    struct report report = { FAULT_LIFETIME };
+    report_add(&report, "%s frees shared memory that has been freed before", log_entry_point());
+    if (block && block->has_ended && !check_is_skipped(FAULT_LIFETIME, NULL) &&
+        report_is_new(hash_text((uintptr_t)context, report.text)))
+        report_send(&report, context);
+    block_release(block);
 }
 
 /* Whether the word at an offset has unset bytes, and each of them still holds the pattern. */

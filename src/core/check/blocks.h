@@ -46,6 +46,9 @@ void block_drop(struct block *block, const struct storage *storage); /* frees it
 /* The block around an address, retained; or NULL. None is of the kind BLOCK_HOSTS. */
 struct block *block_find(const void *address);
 
+/* Reports if an allocation that is to be freed has been already. */
+void block_check_second_free(cl_context context, const void *address);
+
 static inline void block_release(struct block *block)
 {
     object_release((struct object *)block);

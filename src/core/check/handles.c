@@ -1,10 +1,10 @@
 #include "core/check/handles.h"
 #include "core/check/report.h"
-#include "core/event.h"
 #include "core/kernel.h"
 #include "core/log.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { GRAVES = 1 << 15 };
 
@@ -51,45 +51,33 @@ void handles_report_released(enum object_kind kind)
     report_released(NULL, kind, NULL, 0);
 }
 
-/* Where the check is skipped, an object serves for as long as it lives. */
-static bool is_released(const void *handle, const char *kernel)
+/* Callbacks and queries hand out such objects, which may then be asked about. */
+bool handles_check_held(const struct object *object)
 {
-    const struct object *object = handle;
-    if (!object || object->kind == OBJECT_INTERNAL || object_user_refs(object))
-        return false;
-    return object->kind == OBJECT_DEAD || !check_is_skipped(FAULT_LIFETIME, kernel);
+    if (object_user_refs(object) || strncmp(log_entry_point(), "clGet", strlen("clGet")) == 0 ||
+        check_is_skipped(FAULT_LIFETIME, NULL))
+        return true;
+    handles_report_released(object->kind);
+    return false;
 }
 
-static cl_int check_handle(cl_context context, const void *handle, enum object_kind kind, cl_int error)
+cl_int handles_check_arguments(const struct command *cmd)
 {
-    if (!is_released(handle, NULL))
+    if (cmd->kind != COMMAND_LAUNCH)
         return CL_SUCCESS;
-    report_released(context, kind, NULL, 0);
-    return error;
-}
-
-static cl_int check_arguments(cl_context context, const struct launch_command *launch)
-{
-    const struct kernel_description *kernel = launch->kernel->description;
+    const struct kernel_description *kernel = cmd->launch.description;
     for (cl_uint i = 0; i < kernel->arg_count; i++) {
-        if (is_released(launch->arguments->slots[i].object, kernel->name)) {
-            report_released(context, kernel->args[i].kind == ARG_QUEUE ? OBJECT_QUEUE : OBJECT_MEMORY, kernel, i);
-            return CL_INVALID_KERNEL_ARGS;
-        }
+        const struct object *object = cmd->launch.arguments->slots[i].object;
+        if (!object || object_user_refs(object) ||
+            (object->kind != OBJECT_DEAD && check_is_skipped(FAULT_LIFETIME, kernel->name)))
+            continue;
+        enum arg_kind kind = kernel->args[i].kind;
+        report_released(cmd->launch.kernel->context,
+                        kind == ARG_QUEUE     ? OBJECT_QUEUE
+                        : kind == ARG_SAMPLER ? OBJECT_SAMPLER
+                                              : OBJECT_MEMORY,
+                        kernel, i);
+        return CL_INVALID_KERNEL_ARGS;
     }
-    return check_handle(context, launch->kernel, OBJECT_KERNEL, CL_INVALID_KERNEL);
-}
-
-cl_int handles_check_command(cl_context context, const struct command *cmd, cl_uint num_waits, const cl_event *waits)
-{
-    for (cl_uint i = 0; i < num_waits; i++)
-        TRY(check_handle(context, waits[i], OBJECT_EVENT, CL_INVALID_EVENT_WAIT_LIST));
-    if (cmd->kind == COMMAND_LAUNCH)
-        return check_arguments(context, &cmd->launch);
-    if (cmd->kind == COMMAND_FILL)
-        return check_handle(context, cmd->fill.dst.mem, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT);
-    if (cmd->kind != COMMAND_COPY)
-        return CL_SUCCESS;
-    TRY(check_handle(context, cmd->copy.src.mem, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT));
-    return check_handle(context, cmd->copy.dst.mem, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT);
+    return CL_SUCCESS;
 }

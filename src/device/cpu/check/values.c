@@ -134,19 +134,27 @@ void values_write(struct checker *checker, const struct access *access, const ch
     put_bits(access, stays_unset ? unset : NULL);
 }
 
+/* Judges the first element that is wholly unset, or else the first such byte of a member. */
+static bool judge_copy(struct checker *checker, struct access part, const struct access *read, const char *unset)
+{
+    uintptr_t begin = part.address;
+    part.size = MIN(read->site->grain, read->size);
+    for (uint64_t at = 0; part.size && at + part.size <= read->size; at += part.size) {
+        part.address = begin + at;
+        if (is_all(unset + at, part.size, ~0))
+            return judge_result(checker, &part, read->object->footprint ? MISUSE_COPY : MISUSE_RESULT, true);
+    }
+    part.size = 1;
+    for (uint64_t at = 0; at < MIN(read->size, 64); at++) {
+        part.address = begin + at;
+        if (read->site->members >> at & 1 && is_all(unset + at, 1, ~0))
+            return judge_result(checker, &part, MISUSE_COPY, true);
+    }
+    return true;
+}
+
 void values_copy(struct checker *checker, const struct access *write, const struct access *read)
 {
     const char *unset = find_unset(checker, read);
-    struct access element = *write;
-    element.size = MIN(read->site->grain, read->size);
-    for (uint64_t at = 0; unset && element.size && at + element.size <= read->size; at += element.size) {
-        if (is_all(unset + at, element.size, ~0)) {
-            element.address += at;
-            bool is_from_buffer = read->object->footprint;
-            if (!judge_result(checker, &element, is_from_buffer ? MISUSE_COPY : MISUSE_RESULT, true))
-                unset = NULL;
-            break;
-        }
-    }
-    put_bits(write, unset);
+    put_bits(write, unset && judge_copy(checker, *write, read, unset) ? unset : NULL);
 }
