@@ -35,7 +35,9 @@ struct _cl_kernel {
     const struct kernel_description *description; /* in any one executable: all have the same parameters */
     struct arguments *arguments;
     struct spares spare_arguments;
-    _Atomic float item_time; /* nanoseconds for each work-item in the latest launch; zero if unknown */
+    _Atomic float checked_item_time; /* in the latest checked launch, in nanoseconds on one thread; or zero */
+    atomic_bool has_failed_trial;    /* see device/cpu/check/trial.c */
+    _Atomic float item_time;         /* nanoseconds for each work-item in the latest launch; zero if unknown */
 };
 
 /* The description is of one of the program's executables, which the caller has attached. */

@@ -95,7 +95,9 @@ PROCESS_TEST(several_cores_report_what_one_would)
     setenv("CHARCL_THREADS", "4", 1);
     open_device(t);
     expect_large_launch(t, "t[l] = i;" BARRIER "a[i] *= t[l ^ 1] == (i ^ 1);", NULL);
-    expect_large_launch(t, "if (i == last) atomic_inc(b);", NULL);
+    expect_large_launch(t, "if (i == last) b[1] = atomic_inc(b);", NULL);
+    expect_large_launch(t, "a[i]--; atomic_inc(a + i); atomic_inc(b);", NULL);
+    expect_large_launch(t, "atomic_inc(b); if (i == last) a[i] *= *b > 0;", "data race");
     expect_large_launch(t, "*b = 7;", NULL);
     expect_large_launch(t, "if (i > last / 2) b[i] = 0;", "work-item 16384 ");
     expect_large_launch(t, "if (i % (last / 8) == 0) *b = i + 1;", "work-item 4095 (local id 31 in group 127) writes");

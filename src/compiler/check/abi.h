@@ -45,6 +45,7 @@ struct check_site {
     uint8_t access;
     uint8_t misuse;
     bool releases;    /* it is atomic, and publishes the work-item's earlier accesses */
+    bool only_adds;   /* it is an atomic addition whose result is not used, so its order does not matter */
     bool is_in_arena; /* its pointer's type is private or local */
 };
 
@@ -70,10 +71,6 @@ typedef uint64_t check_origin;
     X(void, declare, uint32_t item, const struct check_variable *variable, char *address, char *unset)                 \
     /* A pointer goes to memory or becomes an integer, and so parts from its origin. */                                \
     X(void, escape, uint32_t item, check_origin origin, char *pointer)                                                 \
-    /* Fills in `unset`, and returns the address on which to make a load or an atomic operation. */                    \
-    X(void *, admit, uint32_t item, const struct check_site *site, check_origin origin, char *address, char *unset)    \
-    X(void, store, uint32_t item, const struct check_site *site, check_origin origin, char *address,                   \
-      const char *value, const char *unset)                                                                            \
     X(void, fill, uint32_t item, const struct check_site *site, check_origin origin, char *address, int byte,          \
       uint64_t size)                                                                                                   \
     /* The site is that of the write, and the next that of the read. */                                                \
@@ -95,8 +92,20 @@ typedef uint64_t check_origin;
 /* The device's state for a launch, which begins with its struct checked_services. */
 struct checker;
 
+/* For a load or an atomic operation. Puts any unset bits in place of the zeros at `unset`, and returns the address on
+ * which to make it. */
+typedef void *check_admit(struct checker *, uint32_t item, const struct check_site *site, check_origin origin,
+                          char *address, char *unset);
+typedef void check_store(struct checker *, uint32_t item, const struct check_site *site, check_origin origin,
+                         char *address, const char *value, const char *unset);
+
+/* A plain access up to this size calls the service with its size as the index, and any other the first. */
+enum { CHECK_LARGEST_USUAL = 64 };
+
 struct checked_services {
     struct kernel_services usual;
+    check_admit *admit[CHECK_LARGEST_USUAL + 1];
+    check_store *store[CHECK_LARGEST_USUAL + 1];
 #define X(result, name, ...) result (*name)(struct checker *, __VA_ARGS__);
     CHECK_SERVICES(X)
 #undef X

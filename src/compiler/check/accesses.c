@@ -83,6 +83,9 @@ struct check_site describe_operand(const struct checking *c, Value inst, unsigne
     }
     if (ir_opcode(inst) == LLVMAtomicCmpXchg || (ir_opcode(inst) == LLVMAtomicRMW && !is_exchange(inst)))
         site.misuse = MISUSE_UPDATE;
+    site.only_adds =
+        ir_opcode(inst) == LLVMAtomicRMW && !LLVMGetFirstUse(inst) &&
+        (LLVMGetAtomicRMWBinOp(inst) == LLVMAtomicRMWBinOpAdd || LLVMGetAtomicRMWBinOp(inst) == LLVMAtomicRMWBinOpSub);
     return site;
 }
 
@@ -146,6 +149,11 @@ static void follow_plain_access(struct checking *c, Value inst, struct check_sit
         define_unset(c, inst, ir_load(ir, type, twin, site.alignment));
 }
 
+static unsigned service_index(struct check_site site)
+{
+    return site.access & CHECK_ATOMIC || site.size > CHECK_LARGEST_USUAL ? 0 : site.size;
+}
+
 static void store_by_device(struct checking *c, Value store, struct check_site site, Value origin)
 {
     const struct ir *ir = c->ir;
@@ -155,7 +163,8 @@ static void store_by_device(struct checking *c, Value store, struct check_site s
         ir_set(ir, unset, bits);
     site.misuse = (uintptr_t)map_get(&c->misuses, store);
     ir_after(ir, store);
-    CALL(c, store, add_site(c, store, site, map_get(&c->suspects, value)), origin, ir_address(store), passed, unset);
+    CALL(c, store[service_index(site)], add_site(c, store, site, map_get(&c->suspects, value)), origin,
+         ir_address(store), passed, unset);
     LLVMSetOperand(store, 1, passed);
     LLVMSetAlignment(store, LLVMGetAlignment(passed));
 }
@@ -186,7 +195,9 @@ static void ask_admission(struct checking *c, Value inst, struct check_site site
         if (ir_operand(inst, i) != ir_address(inst))
             demand_set(c, inst, ir_operand(inst, i), MISUSE_RESULT);
     Value unset = unset_of(c, inst) ? temporary(c, LLVMTypeOf(unset_of(c, inst)), UNSET_BITS) : NULL;
-    Value address = CALL(c, admit, add_site(c, inst, site, NULL), origin, ir_address(inst), unset);
+    if (unset)
+        ir_set(c->ir, unset, LLVMConstNull(LLVMGetAllocatedType(unset)));
+    Value address = CALL(c, admit[service_index(site)], add_site(c, inst, site, NULL), origin, ir_address(inst), unset);
     LLVMSetOperand(inst, ir_opcode(inst) == LLVMStore, address);
     if (unset)
         define_unset(c, inst, ir_get(c->ir, unset));

@@ -29,7 +29,9 @@ Value call_service(const struct checking *c, size_t offset, Value *args, unsigne
             all[i] = ir_reinterpret(ir, all[i], ir->ptr);
         types[i] = LLVMTypeOf(all[i]);
     }
-    Type result = offset == offsetof(struct checked_services, admit) ? ir->ptr : ir->none;
+    bool admits =
+        offset >= offsetof(struct checked_services, admit) && offset < offsetof(struct checked_services, store);
+    Type result = admits ? ir->ptr : ir->none;
     Value service = ir_load_fixed(ir, ir->ptr, c->checker, offset);
     return LLVMBuildCall2(ir->b, LLVMFunctionType(result, types, count + 1, false), service, all, count + 1, "");
 }

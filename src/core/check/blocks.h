@@ -8,6 +8,8 @@
 #include "core/check/report.h"
 #include "core/storage.h"
 
+#include <string.h>
+
 enum block_kind {
     BLOCK_BUFFER, /* or an image, or a pipe */
     BLOCK_HOSTS,  /* the application's memory behind CL_MEM_USE_HOST_PTR, which may overlap another block */
@@ -74,5 +76,9 @@ struct block_mapping block_unmap(struct block *block, const char *begin); /* zer
 
 static inline bool is_all(const char *bytes, size_t size, char value)
 {
-    return !size || (*bytes == value && !__builtin_memcmp(bytes, bytes + 1, size - 1));
+    uint32_t word;
+    if (size != sizeof word) /* which is too usual for a call */
+        return !size || (*bytes == value && !memcmp(bytes, bytes + 1, size - 1));
+    memcpy(&word, bytes, sizeof word);
+    return word == (unsigned char)value * 0x01010101u;
 }

@@ -28,7 +28,8 @@ static bool suits_a_trial(const struct access *access)
     if (object->space == MEMORY_PRIVATE || object->space == MEMORY_LOCAL)
         return true;
     if (access->site->access != CHECK_READ)
-        return access->site->access == CHECK_WRITE && object->role == ROLE_ARGUMENT && object->may_be_written;
+        return (access->site->access == CHECK_WRITE || access->site->only_adds) && object->role == ROLE_ARGUMENT &&
+               object->may_be_written;
     return object->role == ROLE_ARGUMENT || object->role == ROLE_VARIABLE;
 }
 
@@ -36,7 +37,9 @@ static bool suits_a_trial(const struct access *access)
 static bool judge(struct checker *checker, struct access *access, check_origin origin)
 {
     const struct check_site *site = access->site;
-    if (!objects_find(checker, access, origin)) {
+    access->object = ~origin < checker->numbered_count ? &checker->objects[~origin] : NULL;
+    bool is_inside = access->object && object_holds(access->object, access->item, access->address, access->size);
+    if (!is_inside && !objects_find(checker, access, origin)) {
         bool was_variable = site->is_in_arena && access->object->role == ROLE_NONE && access->address >= SMALLEST_PAGE;
         return refuse(checker, was_variable ? FAULT_LIFETIME : FAULT_BOUNDS, access);
     }
@@ -63,38 +66,28 @@ static void track(struct checker *checker, const struct access *access, const ch
         footprint_add(checker, access);
 }
 
-/* The usual case, which makes no call. To record an access twice does no harm. */
-__attribute__((always_inline)) static inline bool admits_quickly(struct checker *checker, struct access *access,
-                                                                 check_origin origin, unsigned kind)
+/* Call after an access that had nothing wrong with it, so that others like it can take the quick way. */
+static void open_window(struct checker *checker, const struct access *access, check_origin origin)
 {
-    if (~origin >= checker->numbered_count)
-        return false;
-    const struct memory_object *object = access->object = &checker->objects[~origin];
-    if (!object_holds(object, access->item, access->address, access->size) || !is_aligned(access))
-        return false;
-    if (object->item_places)
-        return object->item_places[access->item].unset[object->size];
-    return object->plain_kinds >> kind & 1 && footprint_add_quickly(access, kind) &&
-           (!object->is_tracked || races_track_quickly(checker, access, kind));
-}
-
-/* With these sizes, memcpy is no call. */
-#define FOR_USUAL_SIZES(size, ACTION) \
-    switch (size) {                   \
-    case 1:  ACTION(1); break;        \
-    case 4:  ACTION(4); break;        \
-    case 8:  ACTION(8); break;        \
-    case 16: ACTION(16); break;       \
-    default: ACTION(size);            \
+    unsigned kind = access->site->access;
+    if (~origin >= checker->numbered_count || kind & CHECK_ATOMIC)
+        return;
+    struct memory_object *object = &checker->objects[~origin];
+    if (object != access->object || object->item_places || object->is_doubtful ||
+        (kind == CHECK_READ ? object->is_write_only : object->is_read_only))
+        return;
+    uintptr_t begin = object->place.begin, end = begin + object->size;
+    struct window *window = &object->windows[kind];
+    if (object->footprint) {
+        const struct marks *marks = &object->footprint->marks[kind];
+        window->marks = marks->bits;
+        window->first_marked = object->footprint->whole.place.begin;
+        begin = MAX(begin, window->first_marked + 64 * marks->begin);
+        end = MIN(end, window->first_marked + 64 * marks->end);
     }
-
-static inline bool is_set(const char *bits, uint64_t size)
-{
-    static const char zeros[CHECK_LARGEST_VALUE];
-    bool result;
-#define COMPARE(size) result = !bits || (size <= sizeof zeros && !memcmp(bits, zeros, size))
-    FOR_USUAL_SIZES(size, COMPARE)
-    return result;
+    window->begin = begin;
+    window->size = end - begin;
+    window->unset = object->place.unset ? object->place.unset + (begin - object->place.begin) : NULL;
 }
 
 __attribute__((noinline)) static void *admit_slowly(struct checker *checker, uint32_t item,
@@ -102,28 +95,13 @@ __attribute__((noinline)) static void *admit_slowly(struct checker *checker, uin
                                                     char *unset)
 {
     struct access access = { site, item, (uintptr_t)address, site->size };
-    if (!judge(checker, &access, origin)) {
-        if (unset)
-            memset(unset, 0, site->size);
+    if (!judge(checker, &access, origin))
         return memset(checker->nowhere, 0, sizeof checker->nowhere);
-    }
     track(checker, &access, NULL);
     values_read(checker, &access, unset);
     if (site->access & CHECK_WRITE)
         values_write(checker, &access, NULL);
-    return address;
-}
-
-void *check_admit(struct checker *checker, uint32_t item, const struct check_site *site, check_origin origin,
-                  char *address, char *unset)
-{
-    struct access access = { site, item, (uintptr_t)address, site->size };
-    if (site->access != CHECK_READ || !admits_quickly(checker, &access, origin, CHECK_READ) ||
-        !is_set(unset_bits(&access), access.size))
-        return admit_slowly(checker, item, site, origin, address, unset);
-#define CLEAR(size) memset(unset, 0, size)
-    if (unset)
-        FOR_USUAL_SIZES(access.size, CLEAR)
+    open_window(checker, &access, origin);
     return address;
 }
 
@@ -137,22 +115,120 @@ __attribute__((noinline)) static void store_slowly(struct checker *checker, uint
     track(checker, &access, value);
     values_write(checker, &access, unset);
     memcpy(address, value, site->size);
+    open_window(checker, &access, origin);
 }
 
-void check_store(struct checker *checker, uint32_t item, const struct check_site *site, check_origin origin,
-                 char *address, const char *value, const char *unset)
+/* The quick way is compiled for each usual size, and makes no call. To record an access twice does no harm. */
+#define QUICK __attribute__((always_inline)) static inline
+
+QUICK bool is_set(const char *bits, uint64_t size)
 {
-    struct access access = { site, item, (uintptr_t)address, site->size };
-    if (!is_set(unset, access.size) || !admits_quickly(checker, &access, origin, CHECK_WRITE)) {
-        store_slowly(checker, item, site, origin, address, value, unset);
+    uint64_t any = 0;
+    for (uint64_t at = 0; bits && at < size; at += sizeof any) {
+        uint64_t word = 0;
+        memcpy(&word, bits + at, MIN(sizeof word, size - at));
+        any |= word;
+    }
+    return !any;
+}
+
+/* Makes the access's mark in the footprint, and tells where its unset bits are. */
+QUICK bool enter_window(const struct access *access, unsigned kind, char **bits)
+{
+    const struct window *window = &access->object->windows[kind];
+    uint64_t offset = access->address - window->begin, marked = access->address - window->first_marked;
+    if (offset >= window->size || offset + access->size > window->size ||
+        access->address & (access->site->alignment - 1))
+        return false;
+    *bits = window->unset ? window->unset + offset : NULL;
+    if (!window->marks)
+        return true;
+    if (marked % 64 + access->size > 64)
+        return false;
+    window->marks[marked / 64] |= UINT64_MAX >> (64 - access->size) << marked % 64;
+    return true;
+}
+
+QUICK bool enter_variable(const struct access *access, char **bits)
+{
+    const struct memory_object *object = access->object;
+    if (!object->item_places || !object_holds(object, access->item, access->address, access->size) ||
+        !is_aligned(access))
+        return false;
+    *bits = unset_bits(access);
+    return object->item_places[access->item].unset[object->size];
+}
+
+QUICK bool enter(const struct checker *checker, struct access *access, check_origin origin, unsigned kind, char **bits)
+{
+    if (~origin >= checker->numbered_count)
+        return false;
+    access->object = &checker->objects[~origin];
+    return enter_window(access, kind, bits) || enter_variable(access, bits);
+}
+
+QUICK void *admit_tracked(struct checker *checker, struct access access, check_origin origin, char *unset)
+{
+    access.object = &checker->objects[~origin];
+    if (races_track_quickly(checker, &access, CHECK_READ))
+        return (char *)access.address;
+    return admit_slowly(checker, access.item, access.site, origin, (char *)access.address, unset);
+}
+
+/* A call for what is tracked leaves the rest few registers to save. */
+QUICK void *admit(struct checker *checker, struct access access, check_origin origin, char *unset, check_admit *tracked)
+{
+    char *bits, *address = (char *)access.address;
+    if (!enter(checker, &access, origin, CHECK_READ, &bits) || !is_set(bits, access.size))
+        return admit_slowly(checker, access.item, access.site, origin, address, unset);
+    return access.object->is_tracked ? tracked(checker, access.item, access.site, origin, address, unset) : address;
+}
+
+QUICK void store(struct checker *checker, struct access access, check_origin origin, const char *value,
+                 const char *unset)
+{
+    char *bits;
+    if (!is_set(unset, access.size) || !enter(checker, &access, origin, CHECK_WRITE, &bits) ||
+        (access.object->is_tracked && !races_track_quickly(checker, &access, CHECK_WRITE))) {
+        store_slowly(checker, access.item, access.site, origin, (char *)access.address, value, unset);
         return;
     }
-    char *bits = unset_bits(&access);
-#define STORE(size)               \
-    memcpy(address, value, size); \
-    if (!is_set(bits, size))      \
-    memset(bits, 0, size)
-    FOR_USUAL_SIZES(access.size, STORE)
+    memcpy((char *)access.address, value, access.size);
+    if (!is_set(bits, access.size))
+        memset(bits, 0, access.size);
+}
+
+#define USUAL_SIZES(X) X(1) X(2) X(4) X(8) X(12) X(16) X(32) X(64)
+#define X(size)                                                                                                     \
+    __attribute__((noinline)) static void *admit_tracked_##size(struct checker *checker, uint32_t item,             \
+                                                                const struct check_site *site, check_origin origin, \
+                                                                char *address, char *unset)                         \
+    {                                                                                                               \
+        return admit_tracked(checker, (struct access){ site, item, (uintptr_t)address, size }, origin, unset);      \
+    }                                                                                                               \
+    static void *admit_##size(struct checker *checker, uint32_t item, const struct check_site *site,                \
+                              check_origin origin, char *address, char *unset)                                      \
+    {                                                                                                               \
+        return admit(checker, (struct access){ site, item, (uintptr_t)address, size }, origin, unset,               \
+                     admit_tracked_##size);                                                                         \
+    }                                                                                                               \
+    static void store_##size(struct checker *checker, uint32_t item, const struct check_site *site,                 \
+                             check_origin origin, char *address, const char *value, const char *unset)              \
+    {                                                                                                               \
+        store(checker, (struct access){ site, item, (uintptr_t)address, size }, origin, value, unset);              \
+    }
+USUAL_SIZES(X)
+#undef X
+
+void offer_access_services(struct checked_services *services)
+{
+    for (size_t size = 0; size <= CHECK_LARGEST_USUAL; size++) {
+        services->admit[size] = admit_slowly;
+        services->store[size] = store_slowly;
+    }
+#define X(size) services->admit[size] = admit_##size, services->store[size] = store_##size;
+    USUAL_SIZES(X)
+#undef X
 }
 
 static void fill_valid(struct checker *checker, struct access access, int byte)

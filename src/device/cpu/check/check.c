@@ -1,4 +1,5 @@
 #include "device/cpu/check/check.h"
+#include "base/clock.h"
 #include "core/ndrange.h"
 #include "core/queue.h"
 #include "device/cpu/check/footprint.h"
@@ -151,6 +152,7 @@ bool checker_open(struct checker *checker, struct launch *launch, const struct k
 #define X(result, name, ...) checker->services.name = check_##name;
     CHECK_SERVICES(X)
 #undef X
+    offer_access_services(&checker->services);
     checker->launch = launch;
     checker->code = code;
     checker->box = *box;
@@ -181,8 +183,10 @@ void checker_close(struct checker *checker)
 
 static void run_in_order(struct checker *checker)
 {
+    uint64_t start = clock_now();
     for (uint64_t group = 0, count = volume(checker->box.range.group_count); group < count; group++)
         run_group(checker, group);
+    note_launch_time(checker, clock_now() - start);
     values_report_suspects(checker);
     footprints_add_to_history(checker);
 }

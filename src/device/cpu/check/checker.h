@@ -27,6 +27,15 @@ struct placement {
 
 /* An argument, a variable, or memory that the kernel reaches through a stored pointer. */
 struct memory_object {
+    /* For plain reads and for plain writes, a part where bounds, rights, life and the footprint need no further look.
+     */
+    struct window {
+        uintptr_t begin;
+        uint64_t size;
+        uint64_t *marks; /* the footprint's, or NULL */
+        uintptr_t first_marked;
+        char *unset; /* of its first byte, or NULL */
+    } windows[2];
     struct placement place;
     struct placement *item_places; /* of a private variable, for each work-item */
     uint64_t size;
@@ -35,9 +44,8 @@ struct memory_object {
     bool is_read_only, is_write_only;
     bool is_doubtful; /* it has been freed, or the host may have unmapped it */
     bool may_be_written;
-    uint8_t plain_kinds; /* a bit for each kind of access that none of these flags has a bearing on */
-    bool is_tracked;     /* accesses to it may race */
-    bool is_unbounded;   /* it is the host's own memory, so its size is not known, and stands as zero */
+    bool is_tracked;   /* accesses to it may race */
+    bool is_unbounded; /* it is the host's own memory, so its size is not known, and stands as zero */
     enum { ROLE_ARGUMENT, ROLE_IMAGE, ROLE_VARIABLE, ROLE_ALLOCATION, ROLE_NONE } role;
     unsigned argument;
     const struct image_descriptor *image;
@@ -67,6 +75,11 @@ struct access {
     uint64_t size;
     const struct memory_object *object;
 };
+
+static inline bool kinds_conflict(unsigned a, unsigned b)
+{
+    return (a | b) & CHECK_WRITE && !(a & b & CHECK_ATOMIC);
+}
 
 /* A work-item does something wrong with a value. */
 struct misdeed {
@@ -148,6 +161,7 @@ void count_refusal(struct checker *checker);
 
 /* trial.c. Returns false, with memory as it was, if the launch must be run on one thread after all. */
 bool trial_run(const struct checker *model, const struct box *box);
+void note_launch_time(const struct checker *checker, uint64_t nanoseconds); /* by which the next trial is chosen */
 
 /* Call before anything that a trial could not undo, or whose outcome would depend on the order of the groups. */
 static inline void leave_any_trial(struct checker *checker)
@@ -157,6 +171,9 @@ static inline void leave_any_trial(struct checker *checker)
         abandon_group(checker);
     }
 }
+
+/* access.c */
+void offer_access_services(struct checked_services *services);
 
 /* objects.c. The first returns false when out of memory. */
 bool objects_open(struct checker *checker, const struct code_layout *layout);
@@ -172,7 +189,8 @@ bool host_allows(struct checker *checker, const struct access *access);
 
 bool objects_may_overlap(const struct memory_object *a, const struct memory_object *b);
 
-/* values.c. The first two take the unset bits of what is read, and those to be written; either may be NULL. */
+/* values.c. The first puts any unset bits of what is read in place of zeros; the second takes those to be written.
+ * Either may be given NULL. */
 void values_read(struct checker *checker, const struct access *access, char *unset);
 void values_write(struct checker *checker, const struct access *access, const char *unset);
 void values_copy(struct checker *checker, const struct access *write, const struct access *read);

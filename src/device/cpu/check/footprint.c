@@ -110,7 +110,7 @@ bool footprint_merge(struct footprint *into, struct footprint *from)
     bool has_conflict = false;
     for (int a = 0; a < CHECK_ACCESS_KINDS; a++)
         for (int b = 0; b < CHECK_ACCESS_KINDS; b++)
-            has_conflict |= (a | b) & CHECK_WRITE && overlap(&into->marks[a], &from->marks[b]);
+            has_conflict |= kinds_conflict(a, b) && overlap(&into->marks[a], &from->marks[b]);
     for (int kind = 0; kind < CHECK_ACCESS_KINDS; kind++)
         merge_marks(&into->marks[kind], &from->marks[kind]);
     return !has_conflict;

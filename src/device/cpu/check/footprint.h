@@ -30,17 +30,3 @@ bool marks_next_run(const struct marks *marks, size_t *begin, size_t *end);
 /* Reports what is mapped, and hands the rest to core/check/history.h. A trial does neither, and returns false, if
  * anything is mapped. */
 bool footprints_add_to_history(struct checker *checker);
-
-/* Does what footprint_add does without a call, or else nothing; and tells which. */
-static inline bool footprint_add_quickly(const struct access *access, unsigned kind)
-{
-    struct footprint *footprint = access->object->footprint;
-    if (!footprint)
-        return true;
-    const struct marks *marks = &footprint->marks[kind];
-    size_t offset = access->address - footprint->whole.place.begin, word = offset / 64;
-    if (word < marks->begin || word >= marks->end || offset % 64 + access->size > 64)
-        return false;
-    marks->bits[word] |= UINT64_MAX >> (64 - access->size) << offset % 64;
-    return true;
-}

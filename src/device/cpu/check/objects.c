@@ -85,13 +85,6 @@ bool objects_may_overlap(const struct memory_object *a, const struct memory_obje
     return a->is_unbounded || b->is_unbounded || (x < y + b->size && y < x + a->size);
 }
 
-static void choose_plain_kinds(struct memory_object *object)
-{
-    bool writes_plainly = object->space == MEMORY_LOCAL || object->may_be_written;
-    if (!object->is_doubtful)
-        object->plain_kinds = !object->is_write_only << CHECK_READ | writes_plainly << CHECK_WRITE;
-}
-
 /* Reads of a buffer that nothing in the launch can write need no record. */
 static void choose_tracked(struct checker *checker, uint64_t written_objects)
 {
@@ -102,7 +95,6 @@ static void choose_tracked(struct checker *checker, uint64_t written_objects)
         object->may_be_written = object->role == ROLE_ARGUMENT && object->space == MEMORY_GLOBAL &&
                                  !object->is_read_only && (i >= 64 || written_objects >> i & 1);
         object->is_tracked |= finds_races && object->space == MEMORY_LOCAL;
-        choose_plain_kinds(object);
         for (unsigned j = FIRST_ARGUMENT_OBJECT; finds_races && object->may_be_written && j < checker->object_count;
              j++)
             objects[j].is_tracked |= objects[j].space != MEMORY_PRIVATE && objects_may_overlap(object, &objects[j]);
@@ -169,7 +161,6 @@ static void describe_variable(struct checker *checker, const struct check_variab
         .role = ROLE_VARIABLE,
         .name = variable->name,
     };
-    choose_plain_kinds(object);
     blank_local_memory(object);
 }
 

@@ -82,9 +82,9 @@ void check_pixel(struct checker *checker, uint32_t item, const struct check_site
                 report(checker, &access, &axes, at);
             return;
         }
-        access.address += (size_t)fmin(fmax(is_clamped ? rint(u) : u, 0), size - 1) * axes.pitch[d];
+        access.address += (size_t)(u > 0 ? MIN(is_clamped ? rint(u) : u, size - 1) : 0) * axes.pitch[d];
     }
-    if (object_is_alive(checker, &access)) {
+    if (!access.object->is_doubtful || object_is_alive(checker, &access)) {
         footprint_add(checker, &access);
     } else {
         report_access(checker, FAULT_LIFETIME, &access);

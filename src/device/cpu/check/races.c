@@ -4,11 +4,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-static bool kinds_conflict(unsigned a, unsigned b)
-{
-    return (a | b) & CHECK_WRITE && !(a & b & CHECK_ATOMIC);
-}
-
 static void lose_track(struct checker *checker)
 {
     leave_any_trial(checker);

@@ -1,6 +1,7 @@
 /* Most launches have no fault, and their groups touch nothing that another writes. Such a launch gives the same result
  * in any order, so it is tried on all cores, with a checker for each. At the first sign of anything else the trial is
  * undone, and one thread runs the launch: reports come only from there, and so are the same in every run. */
+#include "base/clock.h"
 #include "core/kernel.h"
 #include "core/ndrange.h"
 #include "core/queue.h"
@@ -11,8 +12,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* A smaller launch is not worth it, and neither is copying more than this of what it may write. */
-enum { FEWEST_ITEMS = 4096, MOST_SAVED_PER_ITEM = 1024, BATCHES_PER_CHECKER = 16 };
+/* A shorter launch is not worth a trial, nor is one that takes less time than to copy what it may write. */
+#define SHORTEST_LAUNCH MICROSECONDS(60)
+enum { USUAL_ITEM_TIME = 50, BYTES_SAVED_PER_NANOSECOND = 2, BATCHES_PER_CHECKER = 16 };
 
 struct trial {
     struct checker *checkers;
@@ -29,7 +31,7 @@ static bool is_saved(const struct memory_object *object)
 }
 
 /* Conflicts are found block by block, so all memory must be in one, and in no other. */
-static bool has_plain_memory(const struct checker *checker, uint64_t items)
+static bool has_plain_memory(const struct checker *checker, double nanoseconds)
 {
     const struct kernel_description *kernel = checker->launch->kernel;
     uint64_t saved_size = 0;
@@ -43,7 +45,7 @@ static bool has_plain_memory(const struct checker *checker, uint64_t items)
         for (const struct footprint *b = a->next; b; b = b->next)
             if (objects_may_overlap(&a->whole, &b->whole))
                 return false;
-    return saved_size / MOST_SAVED_PER_ITEM <= items && !checker->launch->command->inherited;
+    return (double)saved_size <= BYTES_SAVED_PER_NANOSECOND * nanoseconds && !checker->launch->command->inherited;
 }
 
 static bool save(struct trial *trial, const struct checker *checker)
@@ -120,13 +122,19 @@ static bool merge(const struct trial *trial)
 static bool run(struct trial *trial, cl_device_id device)
 {
     struct checker *first = &trial->checkers[0];
-    pool_split(device, trial->checker_count, UNKNOWN_TIME, run_checkers, trial);
+    note_launch_time(first, pool_split(device, trial->checker_count, UNKNOWN_TIME, run_checkers, trial));
     if (merge(trial) && !trial->has_failed && footprints_add_to_history(first))
         return true;
     for (unsigned i = 0; i < first->object_count; i++)
-        if (trial->saved[i])
-            restore(&first->objects[i], &first->objects[i].footprint->marks[CHECK_WRITE], trial->saved[i]);
+        for (unsigned kind = CHECK_WRITE; trial->saved[i] && kind < CHECK_ACCESS_KINDS; kind += CHECK_ATOMIC)
+            restore(&first->objects[i], &first->objects[i].footprint->marks[kind], trial->saved[i]);
+    first->launch->command->kernel->has_failed_trial = true;
     return false;
+}
+
+void note_launch_time(const struct checker *checker, uint64_t nanoseconds)
+{
+    checker->launch->command->kernel->checked_item_time = (float)nanoseconds / volume(checker->box.range.global_size);
 }
 
 bool trial_run(const struct checker *model, const struct box *box)
@@ -134,7 +142,9 @@ bool trial_run(const struct checker *model, const struct box *box)
     cl_device_id device = model->launch->event->queue->device;
     uint64_t items = volume(box->range.global_size), groups = volume(box->range.group_count);
     size_t count = MIN(groups, device->units.count);
-    if (count < 2 || items < FEWEST_ITEMS || !has_plain_memory(model, items))
+    cl_kernel kernel = model->launch->command->kernel;
+    double expected = (double)items * (kernel->checked_item_time > 0 ? kernel->checked_item_time : USUAL_ITEM_TIME);
+    if (count < 2 || kernel->has_failed_trial || expected < SHORTEST_LAUNCH || !has_plain_memory(model, expected))
         return false;
     struct trial trial = { aligned_alloc(_Alignof(struct checker), count * sizeof *model), .group_count = groups,
                            .batch = howmany(groups, count * BATCHES_PER_CHECKER),

@@ -79,8 +79,6 @@ void values_read(struct checker *checker, const struct access *access, char *uns
     }
     if (unset && bits)
         memcpy(unset, bits, access->size);
-    else if (unset)
-        memset(unset, 0, access->size);
 }
 
 static struct misdeed result_of(const struct checker *checker, const struct access *store)
