@@ -64,6 +64,8 @@ PAIR_WITH(last_member_may_stand_for_more, "typedef struct { int n, x[1]; } S;", 
 #define DIVISION "integer division by zero"
 PAIR(division, "a[i] = 100 / (b[i] + 1 - bad);", DIVISION, "work-item 0 ")
 PAIR(remainder_in_one_component, "a[i] = ((long3)(i) % (long3)(1, 2, 64 - bad - i)).x;", DIVISION, "work-item 63 ")
+PAIR(quotient_that_a_selection_drops, "int2 y = (int2)(i, bad), q = y != 0 ? 9 / y : 0; float2 f = y != 0 ? convert_float2(9 / y) : 0;"
+     "a[i] = q.x + f.y + select(0, 9 / i, i != 0);\nq = y >= 1 - bad ? 9 % y : 0; a[i] += q.y;", DIVISION, "program.cl:5:")
 PAIR(guarded_division, "a[i] = 1.0f / i > 0 && (i || bad) ? 7u / b[i] : 0;", DIVISION)
 
 PAIR(misaligned_scalar, "a[i] = *(global int *)((global char *)b + 4 + bad);", "misaligned read", "offset 5 ")

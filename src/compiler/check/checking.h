@@ -3,6 +3,7 @@
  *   variables.c   when a private variable is alive, and which of its bits are unset
  *   unset.c       which bits of a value are unset
  *   subscripts.c  which array within an object a pointer is meant for
+ *   divisions.c   which divisions by zero count
  *   origins.c     which object it is meant for
  *   accesses.c    loads, stores, atomic operations, copies and fills
  *   calls.c       calls of the device
@@ -16,7 +17,7 @@
 #define ARRIVE_MARK "charcl.check.arrive"     /* (i32 fences) */
 #define DEPART_MARK "charcl.check.depart"
 #define SUB_GROUP_MARK "charcl.check.sub_group" /* (i32 fences, i64 lanes) */
-#define DIVISION_MARK "charcl.check.division"   /* (i1 is_by_zero) */
+#define DIVISION_MARK "charcl.check.division"   /* (is_by_zero, quotient); once settled, (i1 is_fault) */
 #define PRINT_MARK "charcl.check.print"         /* (value) */
 #define PIXEL_MARK "charcl.check.pixel"         /* (image, sampler, coordinates, i32 access) */
 #define ARRAY_MARK "charcl.check.array"         /* pointer (pointer, i64 size): a member or a row decays to a pointer */
@@ -93,6 +94,11 @@ void demand_set(struct checking *c, Value inst, Value value, enum misuse misuse)
 void mark_subscripts(const struct ir *ir, Value function);
 void find_overruns(struct checking *c, Value function);
 void check_overruns(struct checking *c);
+
+/* divisions.c, in this order. The second needs variables in registers. */
+void mark_division(const struct ir *ir, Value division);
+void settle_divisions(const struct ir *ir);
+void check_division(struct checking *c, Value mark);
 
 /* origins.c. An origin is an i64 that is valid wherever the pointer is. May move the builder. */
 Value origin_of(struct checking *c, Value pointer);

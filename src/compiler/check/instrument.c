@@ -22,14 +22,6 @@ static Value bare_site(struct checking *c, Value inst)
     return add_site(c, inst, (struct check_site){ 0 }, NULL);
 }
 
-/* An unset divisor makes an unset quotient, which may yet be discarded. */
-static void check_division(struct checking *c, Value mark)
-{
-    Value is_by_zero = ir_operand(mark, 0), unset = unset_of(c, is_by_zero);
-    Value is_fault = unset ? ir_and(c->ir, is_by_zero, ir_not(c->ir, unset)) : is_by_zero;
-    only_if(c, is_fault, CALL(c, misuse, add_site(c, mark, (struct check_site){ .misuse = MISUSE_DIVISION }, NULL)));
-}
-
 static void check_pixel(struct checking *c, Value mark)
 {
     const struct ir *ir = c->ir;
@@ -133,6 +125,7 @@ void add_checks(struct checking *c, const struct item *item, struct code_layout 
     FOR_GLOBALS(global, ir->module)
         if (list_has(&c->constants, global))
             LLVMSetGlobalConstant(global, true);
+    settle_divisions(ir);
     find_overruns(c, item->function);
 
     struct list insts = { 0 };

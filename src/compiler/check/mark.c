@@ -53,13 +53,6 @@ static void mark_pixel(const struct ir *ir, Value call, unsigned access)
               VALUES(ir_operand(call, 0), sampler, ir_operand(call, 1 + is_sampled), ir_i32(ir, access)));
 }
 
-static void mark_division(const struct ir *ir, Value inst)
-{
-    Value is_by_zero = has_any_bit(ir, ir_equals(ir, ir_operand(inst, 1), 0));
-    if (!LLVMIsNull(is_by_zero))
-        call_mark(ir, DIVISION_MARK, VALUES(is_by_zero));
-}
-
 static void mark_call(struct checking *c, Value call)
 {
     const struct ir *ir = c->ir;
