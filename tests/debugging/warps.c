@@ -58,6 +58,23 @@ PROCESS_TEST(steps_order_neither_one_store_nor_two_warps)
     EXPECT_FAULT(t, kernel, GROUPED(64, 64), "data race in global memory", "CHARCL_WARP=64");
 }
 
+PROCESS_TEST(store_that_is_read_back_may_collide)
+{
+    setenv("CHARCL_WARP", "32", 1);
+    open_device(t);
+    cl_kernel kernel =
+        build_pair(t, "",
+                   "volatile local int *bin = t + l % 3; t[l] = 0; int tagged;"
+                   "if (bad) *bin += l; else do *bin = tagged = l << 8 | (*bin & 255) + 1; while (*bin != tagged);"
+                   "a[i] = *bin & 255;");
+    cl_mem counts = buffer(t, 256, NULL);
+    SET_ARG(kernel, 0, cl_mem, counts);
+    expect_clean(t, kernel, PAIR_RANGE);
+    cl_int *after = read_buffer(t, counts, 256);
+    EXPECT_EACH(after, 64, i % 32 % 3 == 2 ? 10 : 11);
+    EXPECT_PAIR(t, kernel, "data race in local memory");
+}
+
 TEST(race_within_a_warp_names_the_setting)
 {
     EXPECT_PAIR(t, build_pair(t, "", "t[l] = 1; a[i] = t[l ^ bad];"), "data race", "CHARCL_WARP=32");

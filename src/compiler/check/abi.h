@@ -44,9 +44,10 @@ struct check_site {
     uint32_t grain; /* a copy's source is unset if so many bytes in a row are */
     uint8_t access;
     uint8_t misuse;
-    bool releases;    /* it is atomic, and publishes the work-item's earlier accesses */
-    bool only_adds;   /* it is an atomic addition whose result is not used, so its order does not matter */
-    bool is_in_arena; /* its pointer's type is private or local */
+    bool releases;     /* it is atomic, and publishes the work-item's earlier accesses */
+    bool only_adds;    /* it is an atomic addition whose result is not used, so its order does not matter */
+    bool is_read_back; /* it is a store, after which the work-item looks whether its value has won */
+    bool is_in_arena;  /* its pointer's type is private or local */
 };
 
 struct check_variable {

@@ -123,6 +123,20 @@ static enum misuse misuse_of_storing(const struct ir *ir, Value value)
     return ir_is_vector(LLVMTypeOf(value)) ? MISUSE_VECTOR_RESULT : MISUSE_RESULT;
 }
 
+static bool is_read_back(Value store)
+{
+    Value value = ir_operand(store, 0);
+    if (!LLVMGetVolatile(store) || LLVMIsConstant(value))
+        return false;
+    FOR_USES(use, value) {
+        Value user = LLVMGetUser(use);
+        Value other = ir_opcode(user) == LLVMICmp ? ir_operand(user, ir_operand(user, 0) == value) : NULL;
+        if (other && ir_opcode(other) == LLVMLoad && LLVMGetVolatile(other))
+            return true;
+    }
+    return false;
+}
+
 void survey_access(struct checking *c, Value inst)
 {
     const struct ir *ir = c->ir;
@@ -161,6 +175,7 @@ static void store_by_device(struct checking *c, Value store, struct check_site s
     Value unset = bits ? temporary(c, LLVMTypeOf(bits), UNSET_BITS) : NULL;
     if (bits)
         ir_set(ir, unset, bits);
+    site.is_read_back = is_read_back(store);
     site.misuse = (uintptr_t)map_get(&c->misuses, store);
     ir_after(ir, store);
     CALL(c, store[service_index(site)], add_site(c, store, site, map_get(&c->suspects, value)), origin,

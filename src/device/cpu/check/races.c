@@ -20,6 +20,15 @@ __attribute__((cold)) static void found_race(struct checker *checker, const stru
     report_race(checker, access, other_site, other);
 }
 
+/* Of a warp's stores to one place, one wins. Code that looks which one has may use that in place of an atomic. */
+static bool is_contest(const struct checker *checker, const struct access *access, struct cell other)
+{
+    const struct kernel_description *kernel = checker->launch->kernel;
+    return access->site->is_read_back && kernel->runs_in_step && other.site == access->site->index &&
+           other.time >= checker->order.group_start &&
+           other.item / kernel->sub_group_size == access->item / kernel->sub_group_size;
+}
+
 /* Checks and records the part of an access that one cell covers. `value` is what it writes there, or NULL. */
 static void visit_cell(struct checker *checker, const struct access *access, unsigned kind,
                        const struct shadow_page *page, uintptr_t address, const char *value)
@@ -30,7 +39,8 @@ static void visit_cell(struct checker *checker, const struct access *access, uns
     for (unsigned i = 0; i < CHECK_ACCESS_KINDS; i++) {
         unsigned other = i ^ CHECK_WRITE; /* plain writes first */
         if (!kinds_conflict(kind, other) || !page->cells[other] ||
-            order_precedes(order, page->cells[other][index], access->item, is_local))
+            order_precedes(order, page->cells[other][index], access->item, is_local) ||
+            is_contest(checker, access, page->cells[other][index]))
             continue;
         /* To write what another work-item has just written harms nobody, those who have read it included. */
         if (other != CHECK_WRITE || !value || memcmp(value, (const char *)address, 1 << page->shift) != 0)
