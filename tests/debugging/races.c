@@ -40,6 +40,8 @@ PAIR(last_group_sums_up, "if (l == 0) { b[i] = 5; if (!bad) mem_fence(CLK_GLOBAL
 PAIR(message_needs_a_release, "global atomic_int *flag = (global atomic_int *)a; if (i == 0) { *b = 5;"
      "atomic_store_explicit(flag, 1, bad ? memory_order_relaxed : memory_order_release); }"
      "if (i == 40 && atomic_load_explicit(flag, memory_order_acquire)) a[1] = *b;", IN_GLOBAL, "'b'")
+PAIR(release_is_a_fence_for_the_next_barrier, "if (l == 0) { b[i] = 5; atomic_fetch_add_explicit((global atomic_int *)b + 1, 1,"
+     "memory_order_acq_rel); } if (!bad)" BARRIER "a[i] = b[i - l];", IN_GLOBAL, "'b'")
 PAIR(barriers_extend_a_release, "b[i] = 1; barrier(CLK_GLOBAL_MEM_FENCE); if (l == 0 && !bad) atomic_inc(a);"
      "barrier(CLK_GLOBAL_MEM_FENCE); if (i >= 32) a[i] = b[l];", IN_GLOBAL)
 

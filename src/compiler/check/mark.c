@@ -77,17 +77,19 @@ static void mark_call(struct checking *c, Value call)
             call_mark(ir, PRINT_MARK, VALUES(ir_operand(call, i)));
 }
 
-static Value mark_instruction(const struct ir *ir, Value inst, void *c)
+static Value mark_instruction(const struct ir *ir, Value inst, void *context)
 {
+    struct checking *c = context;
     switch (ir_opcode(inst)) {
-    case LLVMCall:   mark_call(c, inst); break;
+    case LLVMCall:      mark_call(c, inst); break;
+    case LLVMAtomicRMW: c->names_memory_orders = true; break; /* from SPIR-V */
     case LLVMBr:
-    case LLVMSwitch: ir_mark(ir, inst, BRANCH_MARK); break;
+    case LLVMSwitch:    ir_mark(ir, inst, BRANCH_MARK); break;
     case LLVMSDiv:
     case LLVMUDiv:
     case LLVMSRem:
-    case LLVMURem:   mark_division(ir, inst); break;
-    default:         break;
+    case LLVMURem:      mark_division(ir, inst); break;
+    default:            break;
     }
     return NULL;
 }

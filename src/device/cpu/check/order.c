@@ -138,6 +138,7 @@ void order_atomic(struct order *order, uint32_t item, const struct check_site *s
     uint64_t *published = &order->published[address / sizeof(uint32_t) % PUBLISHED_SLOTS];
     order->items[item].acquired = MAX(order->items[item].acquired, *published);
     order->acquired_by_any = MAX(order->acquired_by_any, *published);
+    order->has_fence |= site->releases && !is_local;
     if (site->access & CHECK_WRITE && release(order, item, site->releases, is_local)) {
         *published = order->now;
         order->has_finer_sync = true;

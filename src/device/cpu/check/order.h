@@ -12,7 +12,7 @@ enum { PUBLISHED_SLOTS = 1024 };
 struct order {
     uint64_t now, group_start;
     uint64_t barrier[2];
-    bool has_fence;      /* since the last barrier */
+    bool has_fence;      /* or a release, since the last barrier; the next then orders all memory */
     bool has_finer_sync; /* sub-group barriers or atomics have ordered something in this launch */
     bool is_exhausted;   /* of memory or of times */
 
