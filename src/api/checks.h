@@ -10,16 +10,16 @@
 #include "core/log.h"
 #include "core/queue.h"
 
-/* Contexts, devices and programs are left out: it is usual to reach them through what holds them. */
 static inline bool handle_is(const void *handle, enum object_kind kind)
 {
     return object_is(handle, kind) && (!checks_are_on || handles_check_held(handle));
 }
 
 #define is_device(handle) object_is(handle, OBJECT_DEVICE)
-#define is_context(handle) object_is(handle, OBJECT_CONTEXT)
+#define is_context(handle) handle_is(handle, OBJECT_CONTEXT)
 #define is_queue(handle) handle_is(handle, OBJECT_QUEUE)
 #define is_event(handle) handle_is(handle, OBJECT_EVENT)
+#define is_program(handle) handle_is(handle, OBJECT_PROGRAM)
 #define is_kernel(handle) handle_is(handle, OBJECT_KERNEL)
 #define same_context(a, b) ((a)->context == (b)->context)
 

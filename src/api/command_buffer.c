@@ -75,9 +75,9 @@ cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, cl_command_buffer
     struct info out = { size, value, size_ret };
     REQUIRE(is_command_buffer(buffer), CL_INVALID_COMMAND_BUFFER_KHR);
     switch (name) {
-    case CL_COMMAND_BUFFER_CONTEXT_KHR:         return INFO(out, cl_context, buffer->context);
+    case CL_COMMAND_BUFFER_CONTEXT_KHR:         return info_handle(out, buffer->context);
     case CL_COMMAND_BUFFER_NUM_QUEUES_KHR:      return INFO(out, cl_uint, 1);
-    case CL_COMMAND_BUFFER_QUEUES_KHR:          return INFO(out, cl_command_queue, buffer->queue);
+    case CL_COMMAND_BUFFER_QUEUES_KHR:          return info_handle(out, buffer->queue);
     case CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: return INFO(out, cl_uint, object_user_refs(&buffer->base));
     case CL_COMMAND_BUFFER_STATE_KHR:           return INFO(out, cl_command_buffer_state_khr, buffer->state);
     case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:

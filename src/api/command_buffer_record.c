@@ -26,6 +26,8 @@ static cl_int record(cl_command_buffer_khr buffer, const struct command *cmd,
 {
     if (checks_are_on)
         TRY(handles_check_arguments(cmd));
+    if (checks_are_on && handle)
+        cmd->launch.kernel->base.is_lent = true; /* an update sets its arguments, whoever holds it */
     pthread_mutex_lock(&buffer->lock);
     bool is_open = buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
     cl_int error = is_open ? command_buffer_append(buffer, cmd, properties, handle) : CL_INVALID_OPERATION;

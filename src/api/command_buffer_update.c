@@ -152,7 +152,7 @@ cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr handle, cl_mutable_comm
     pthread_mutex_unlock(&handle->buffer->lock);
     size_t sizes = launch.range.dims * sizeof(size_t);
     switch (name) {
-    case CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR:  return INFO(out, cl_command_queue, handle->buffer->queue);
+    case CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR:  return info_handle(out, handle->buffer->queue);
     case CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: return INFO(out, cl_command_buffer_khr, handle->buffer);
     case CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR:   return INFO(out, cl_command_type, CL_COMMAND_NDRANGE_KERNEL);
     case CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR:

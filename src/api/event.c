@@ -75,8 +75,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
     struct info out = { size, value, size_ret };
     REQUIRE(is_event(event), CL_INVALID_EVENT);
     switch (name) {
-    case CL_EVENT_COMMAND_QUEUE:            return INFO(out, cl_command_queue, event->queue);
-    case CL_EVENT_CONTEXT:                  return INFO(out, cl_context, event->context);
+    case CL_EVENT_COMMAND_QUEUE:            return info_handle(out, event->queue);
+    case CL_EVENT_CONTEXT:                  return info_handle(out, event->context);
     case CL_EVENT_COMMAND_TYPE:             return INFO(out, cl_command_type, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS: return info_status(out, event);
     case CL_EVENT_REFERENCE_COUNT:          return INFO(out, cl_uint, object_user_refs(&event->base));

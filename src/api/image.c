@@ -207,7 +207,7 @@ cl_int clGetImageInfo(cl_mem mem, cl_image_info name, size_t size, void *value, 
     case CL_IMAGE_HEIGHT:         return INFO(out, size_t, has->height ? image->height : 0);
     case CL_IMAGE_DEPTH:          return INFO(out, size_t, has->depth ? image->depth : 0);
     case CL_IMAGE_ARRAY_SIZE:     return INFO(out, size_t, has->layers ? image->layers : 0);
-    case CL_IMAGE_BUFFER:         return INFO(out, cl_mem, is_buffer(mem->parent) ? mem->parent : NULL);
+    case CL_IMAGE_BUFFER:         return info_handle(out, is_buffer(mem->parent) ? mem->parent : NULL);
     case CL_IMAGE_NUM_MIP_LEVELS: return INFO(out, cl_uint, 0);
     case CL_IMAGE_NUM_SAMPLES:    return INFO(out, cl_uint, 0);
     default:                      return info_unknown(name);

@@ -1,5 +1,7 @@
 #include "api/info.h"
+#include "core/check/mode.h"
 #include "core/log.h"
+#include "core/object.h"
 
 #include <string.h>
 
@@ -18,6 +20,13 @@ cl_int info_bytes(struct info out, const void *bytes, size_t size)
     if (out.value && size)
         memcpy(out.value, bytes, size);
     return CL_SUCCESS;
+}
+
+cl_int info_handle(struct info out, void *handle)
+{
+    if (handle && checks_are_on)
+        ((struct object *)handle)->is_lent = true;
+    return INFO(out, void *, handle);
 }
 
 cl_int info_string(struct info out, const char *string)

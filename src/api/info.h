@@ -13,6 +13,7 @@ struct info {
 #define INFO(out, type, ...) info_bytes(out, (type[]){ __VA_ARGS__ }, sizeof((type[]){ __VA_ARGS__ }))
 
 cl_int info_bytes(struct info out, const void *bytes, size_t size);
+cl_int info_handle(struct info out, void *handle); /* which may be NULL */
 cl_int info_string(struct info out, const char *string);
 
 /* Applies the size rules alone, for an answer that the caller writes in place if `out.value` is not NULL. */

@@ -14,8 +14,8 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
     case CL_KERNEL_ATTRIBUTES:      return info_string(out, kernel->description->attributes);
     case CL_KERNEL_NUM_ARGS:        return INFO(out, cl_uint, kernel->description->arg_count);
     case CL_KERNEL_REFERENCE_COUNT: return INFO(out, cl_uint, object_user_refs(&kernel->base));
-    case CL_KERNEL_CONTEXT:         return INFO(out, cl_context, kernel->context);
-    case CL_KERNEL_PROGRAM:         return INFO(out, cl_program, kernel->program);
+    case CL_KERNEL_CONTEXT:         return info_handle(out, kernel->context);
+    case CL_KERNEL_PROGRAM:         return info_handle(out, kernel->program);
     default:                        return info_unknown(name);
     }
 }

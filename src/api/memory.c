@@ -79,8 +79,8 @@ cl_int clGetMemObjectInfo(cl_mem mem, cl_mem_info name, size_t size, void *value
     case CL_MEM_HOST_PTR:             return INFO(out, void *, host_ptr);
     case CL_MEM_MAP_COUNT:            return INFO(out, cl_uint, memory_count_mappings(mem));
     case CL_MEM_REFERENCE_COUNT:      return INFO(out, cl_uint, object_user_refs(&mem->base));
-    case CL_MEM_CONTEXT:              return INFO(out, cl_context, mem->context);
-    case CL_MEM_ASSOCIATED_MEMOBJECT: return INFO(out, cl_mem, mem->parent);
+    case CL_MEM_CONTEXT:              return info_handle(out, mem->context);
+    case CL_MEM_ASSOCIATED_MEMOBJECT: return info_handle(out, mem->parent);
     case CL_MEM_OFFSET:               return INFO(out, size_t, mem->parent ? mem->data - mem->parent->data : 0);
     case CL_MEM_USES_SVM_POINTER:     return INFO(out, cl_bool, svm_find(mem->context, host_ptr).size != 0);
     case CL_MEM_PROPERTIES:           return info_bytes(out, mem->properties.list, mem->properties.size);

@@ -48,7 +48,7 @@ static cl_int program_info(struct info out, cl_program program, cl_program_info 
     struct bytes input = program->input;
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:            return INFO(out, cl_uint, object_user_refs(&program->base));
-    case CL_PROGRAM_CONTEXT:                    return INFO(out, cl_context, program->context);
+    case CL_PROGRAM_CONTEXT:                    return info_handle(out, program->context);
     case CL_PROGRAM_NUM_DEVICES:                return INFO(out, cl_uint, program->device_count);
     case CL_PROGRAM_DEVICES:                    return info_bytes(out, program->devices, program->device_count * sizeof(cl_device_id));
     case CL_PROGRAM_SOURCE:                     return info_string(out, program->input_kind == INPUT_SOURCE ? input.data : "");

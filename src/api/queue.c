@@ -101,7 +101,7 @@ static cl_int info_default_queue(struct info out, cl_command_queue queue)
 {
     cl_command_queue found = device_queue_hold_default(queue->context, queue->device);
     object_release((struct object *)found);
-    return INFO(out, cl_command_queue, found);
+    return info_handle(out, found);
 }
 
 static cl_int info_queue_size(struct info out, cl_command_queue queue)
@@ -116,7 +116,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     struct info out = { size, value, size_ret };
     REQUIRE(is_queue(queue), CL_INVALID_COMMAND_QUEUE);
     switch (name) {
-    case CL_QUEUE_CONTEXT:          return INFO(out, cl_context, queue->context);
+    case CL_QUEUE_CONTEXT:          return info_handle(out, queue->context);
     case CL_QUEUE_DEVICE:           return INFO(out, cl_device_id, queue->device);
     case CL_QUEUE_REFERENCE_COUNT:  return INFO(out, cl_uint, object_user_refs(&queue->base));
     case CL_QUEUE_PROPERTIES:       return INFO(out, cl_command_queue_properties, queue->flags);

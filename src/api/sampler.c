@@ -56,7 +56,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, v
     REQUIRE(is_sampler(sampler), CL_INVALID_SAMPLER);
     switch (name) {
     case CL_SAMPLER_REFERENCE_COUNT:   return INFO(out, cl_uint, object_user_refs(&sampler->base));
-    case CL_SAMPLER_CONTEXT:           return INFO(out, cl_context, sampler->context);
+    case CL_SAMPLER_CONTEXT:           return info_handle(out, sampler->context);
     case CL_SAMPLER_NORMALIZED_COORDS: return INFO(out, cl_bool, sampler->mode.normalized);
     case CL_SAMPLER_ADDRESSING_MODE:   return INFO(out, cl_addressing_mode, sampler->mode.addressing);
     case CL_SAMPLER_FILTER_MODE:       return INFO(out, cl_filter_mode, sampler->mode.filter);

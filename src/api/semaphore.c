@@ -97,7 +97,7 @@ cl_int clGetSemaphoreInfoKHR(cl_semaphore_khr semaphore, cl_semaphore_info_khr n
     struct info out = { size, value, size_ret };
     REQUIRE(is_semaphore(semaphore), CL_INVALID_SEMAPHORE_KHR);
     switch (name) {
-    case CL_SEMAPHORE_CONTEXT_KHR:            return INFO(out, cl_context, semaphore->context);
+    case CL_SEMAPHORE_CONTEXT_KHR:            return info_handle(out, semaphore->context);
     case CL_SEMAPHORE_REFERENCE_COUNT_KHR:    return INFO(out, cl_uint, object_user_refs(&semaphore->base));
     case CL_SEMAPHORE_PROPERTIES_KHR:         return info_bytes(out, semaphore->properties.list, semaphore->properties.size);
     case CL_SEMAPHORE_TYPE_KHR:               return INFO(out, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR);

@@ -30,6 +30,7 @@ enum object_kind {
 struct object {
     const void *dispatch;
     enum object_kind kind;
+    atomic_bool is_lent;   /* for checked mode: a query has given its handle out, with no reference */
     _Atomic uint64_t refs; /* the application's in the high half, the driver's in the low half */
     void (*destroy)(struct object *);
     struct destructor *_Atomic destructors;
@@ -43,7 +44,7 @@ extern struct dispatch_table dispatch_table;
 /* Starts with one reference: the driver's for OBJECT_INTERNAL, else the application's. `destroy` frees the object. */
 static inline void object_init(struct object *object, enum object_kind kind, void (*destroy)(struct object *))
 {
-    *object = (struct object){ &dispatch_table, kind, kind == OBJECT_INTERNAL ? 1 : USER_REF, destroy };
+    *object = (struct object){ &dispatch_table, kind, false, kind == OBJECT_INTERNAL ? 1 : USER_REF, destroy };
 }
 
 /* How `destroy` frees an object that the application has had a handle to. */

@@ -25,8 +25,6 @@ struct _cl_program {
     } builds[];                       /* one for each device */
 };
 
-#define is_program(handle) object_is(handle, OBJECT_PROGRAM)
-
 /* Some of a program's or a context's devices. */
 struct device_list {
     const cl_device_id *items;

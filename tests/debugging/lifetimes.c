@@ -124,3 +124,12 @@ PROCESS_TEST(released_handles_are_refused_in_the_entry_points_name)
     EXPECT_CONTAINS(said, "use of a released queue in clFlush");
     EXPECT_CONTAINS(said, "use of a released event in clEnqueueBarrierWithWaitList");
 }
+
+TEST(released_program_serves_only_once_a_query_has_returned_it)
+{
+    cl_program program = CHECKED(clCreateProgramWithSource, t->context, 1, (const char *[]){ STORES("1") }, NULL);
+    cl_kernel kernel = MAKE(t, clCreateKernel, built(t, program, ""), "k");
+    EXPECT_OK(clReleaseProgram(program));
+    EXPECT_REFUSED(CL_INVALID_PROGRAM, clCreateKernel, program, "k");
+    MAKE(t, clCreateKernel, QUERY(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM), "k");
+}

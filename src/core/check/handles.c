@@ -51,10 +51,10 @@ void handles_report_released(enum object_kind kind)
     report_released(NULL, kind, NULL, 0);
 }
 
-/* Callbacks and queries hand out such objects, which may then be asked about. */
+/* A callback may be given such an object, and ask about it. */
 bool handles_check_held(const struct object *object)
 {
-    if (object_user_refs(object) || strncmp(log_entry_point(), "clGet", strlen("clGet")) == 0 ||
+    if (object_user_refs(object) || object->is_lent || strncmp(log_entry_point(), "clGet", strlen("clGet")) == 0 ||
         check_is_skipped(FAULT_LIFETIME, NULL))
         return true;
     handles_report_released(object->kind);

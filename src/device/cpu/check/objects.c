@@ -33,7 +33,8 @@ static bool place_in_block(struct checker *checker, struct memory_object *object
     object->is_read_only |= whole->is_read_only;
     object->is_write_only |= whole->is_write_only;
     object->is_doubtful =
-        whole->is_doubtful || (block->kind == BLOCK_HOSTS && !range_allows(object->place.begin, object->size, false));
+        whole->is_doubtful ||
+        (block->kind == BLOCK_HOSTS && !range_allows(object->place.begin, object->size, !object->is_read_only));
     return true;
 }
 
