@@ -4,6 +4,12 @@
 
 enum { DEEPEST_SUM = 4 };
 
+bool are_in_different_objects(const struct ir *ir, Value x, Value y)
+{
+    Value first = ir_metadata(ir, x, "alias.scope"), second = ir_metadata(ir, y, "alias.scope");
+    return first && second && first != second && ir_operand_count(first) == 1 && ir_operand_count(second) == 1;
+}
+
 uint32_t argument_bit(const struct item *item, Value access)
 {
     Value root = ir_root(item->ir, ir_address(access));

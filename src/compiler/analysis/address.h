@@ -42,6 +42,9 @@ static inline Value extend_term(const struct ir *ir, const struct term *term, Va
 /* Whether an extension only makes an index into a small object, which is then far from wrapping around. */
 bool is_small_index(const struct item *item, Value extension);
 
+/* As the alias scopes of two accesses tell. */
+bool are_in_different_objects(const struct ir *ir, Value x, Value y);
+
 /* The bit of the buffer argument that an access reaches, or zero. */
 uint32_t argument_bit(const struct item *item, Value access);
 

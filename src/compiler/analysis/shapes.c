@@ -257,7 +257,10 @@ static struct analysis analyse_with(const struct item *item, Value function, str
     if (is_whole_group(item, tile)) /* there would be no other code to run it */
         a.plans[0].past = AFTER_EFFECT;
     for (unsigned i = ITEM_PARAMS; i < LLVMCountParams(function); i++) {
-        lower_to(&a, LLVMGetParam(function, i), arguments ? arguments[i] : varying(true));
+        lower_to(&a, LLVMGetParam(function, i),
+                 arguments                                 ? arguments[i]
+                 : ir_name_starts(function, PASSES_PREFIX) ? uniform
+                                                           : varying(true));
         a.plans[0].past = AFTER_EFFECT; /* of the caller's, perhaps */
     }
     FOR_ALL_INSTS(inst, function) {

@@ -10,14 +10,9 @@ struct slice {
     bool has_all_branches;
 };
 
-static bool is_in_loop(const struct slice *s, Value value)
-{
-    return LLVMIsAInstruction(value) && loop_contains(s->loop, cfg_node_of(s->cfg, value));
-}
-
 static void add(struct slice *s, Value value)
 {
-    if (!is_in_loop(s, value) || map_get(&s->has, value))
+    if (!is_in_loop(s->cfg, s->loop, value) || map_get(&s->has, value))
         return;
     map_put(s->item->ir->arena, &s->has, value, value);
     list_add(s->item->ir->arena, &s->values, value);
@@ -82,7 +77,8 @@ static bool was_seen_at(const struct slice *s, Value value, Value pointer, unsig
         return ir_address(ir_operand(value, 0)) == pointer;
     if (opcode == LLVMLoad)
         return ir_address(value) == pointer && is_synchronizing(value);
-    if (!depth || (opcode != LLVMPHI && opcode != LLVMSelect && opcode != LLVMBitCast) || !is_in_loop(s, value))
+    if (!depth || (opcode != LLVMPHI && opcode != LLVMSelect && opcode != LLVMBitCast) ||
+        !is_in_loop(s->cfg, s->loop, value))
         return false;
     for (unsigned i = opcode == LLVMSelect; i < ir_operand_count(value); i++) {
         bool is_first = opcode == LLVMPHI && !loop_contains(s->loop, cfg_node(s->cfg, LLVMGetIncomingBlock(value, i)));

@@ -72,7 +72,7 @@ static struct plan optimize(const struct kernel_source *source, const struct ite
     STAGE("simplify", if (!is_draft) FOR_PARTS(part, item) simplify_item(part));
     STAGE("calls", describe_routines(item));
     STAGE("form", if (!is_draft) plan = choose_form(item, source->is_debugged));
-    STAGE("components", if (plan.form == IN_LANES) FOR_PARTS(part, item) split_short_vectors(part));
+    STAGE("components", if (plan.form >= ALONG_LOOPS) FOR_PARTS(part, item) split_short_vectors(part));
     STAGE("optimize", is_draft ? (void)settle_unset_variables(ir) : optimize_item(item));
     return plan;
 }
@@ -93,18 +93,30 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     STAGE("tallies", use_tallies(item, layout));
     STAGE("loops", FOR_PARTS(part, item) make_loops_canonical(ir, part->function));
     STAGE("width", plan = choose_lanes(item, plan));
-    bool is_own = plan.form == OWN_VECTORS || (plan.form == ONE_BY_ONE && is_tuned);
-    STAGE("within", if (is_own) FOR_PARTS(part, item) vectorize_within_item(part, plan.form == ONE_BY_ONE));
 
     bool rearranges = is_tuned && plan.form == IN_LANES && !item->uses_sub_groups;
-    struct analysis a = rearranges ? analyse_for_choice(item, plan.tile) : (struct analysis){ 0 };
-    STAGE("planes", refresh(item, &plan, &a, rearranges && split_local_records(&a, &layout->local_size)));
+    bool along_loops = plan.form == ALONG_LOOPS, has_lanes = rearranges || along_loops;
+    struct analysis a = has_lanes ? analyse_for_choice(item, plan.tile) : (struct analysis){ 0 };
+    STAGE("planes", refresh(item, &plan, &a, has_lanes && split_local_records(&a, along_loops, &layout->local_size)));
     STAGE("arrays", refresh(item, &plan, &a, rearranges && select_from_short_arrays(&a)));
     STAGE("pointers", refresh(item, &plan, &a, rearranges && split_stepping_pointers(&a)));
+    struct list loops = along_loops ? choose_loops(item, plan.pass_lanes) : (struct list){ 0 };
+    STAGE("passes", FOR_EACH(struct counted_loop *, loop, loops) spread_passes(item, loop, plan.pass_lanes));
+    bool is_own = plan.form == OWN_VECTORS || (plan.form != IN_LANES && is_tuned);
+    STAGE("within", if (is_own) FOR_PARTS(part, item) vectorize_within_item(part, plan.form != OWN_VECTORS));
     STAGE("tile", plan = choose_tile(item, plan));
     STAGE("steps", if (rearranges) note_steps_across_barriers(&a));
     STAGE("walks", if (rearranges) unroll_walks(&a));
     return plan;
+}
+
+static void emit_passes(const struct kernel_source *source, const struct item *item, unsigned lanes, Value function)
+{
+    struct plan plan = { IN_LANES, .tile = { lanes, 1, 1 } };
+    coalesce_function(item, plan.tile, function);
+    if (source->remarks)
+        explain_region(source->remarks, item, &plan, function);
+    vectorize_passes(item, &plan, function);
 }
 
 static void emit(const struct kernel_source *source, const struct item *item, const struct plan *plan,
@@ -123,6 +135,8 @@ static void emit(const struct kernel_source *source, const struct item *item, co
         FOR_EACH(struct region *, region, regions.all)
             explain_region(source->remarks, item, plan, region->function);
     STAGE("vectorize", code = vectorize_regions(item, plan, &regions));
+    STAGE("vectorize-passes", FOR_FUNCTIONS(function, ir->module) if (ir_name_starts(function, PASSES_PREFIX))
+                                  emit_passes(source, item, plan->pass_lanes, function));
     STAGE("lanes", define_lane_operations(ir));
     STAGE("entry", make_entry(item, plan, &regions, code, layout));
 }
@@ -145,7 +159,7 @@ static void finish(const struct kernel_source *source, const struct ir *ir, cons
     STAGE("logic", if (is_hot && target->ternary_logic) FOR_DEFINITIONS(function) if (is_usual_path(function))
                        fuse_logic(ir, target, function));
     STAGE("sums", if (is_hot) FOR_DEFINITIONS(function) if (is_usual_path(function)) shorten_sums(ir, function));
-    STAGE("masks", if (!target->has_mask_registers && plan->form == IN_LANES) FOR_DEFINITIONS(function)
+    STAGE("masks", if (!target->has_mask_registers && plan->form >= ALONG_LOOPS) FOR_DEFINITIONS(function)
                        widen_masks(ir, function));
 }
 

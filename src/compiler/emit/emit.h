@@ -22,6 +22,9 @@ struct region_code {
 /* One for each region. */
 struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions);
 
+/* Puts vector code in the place of a PASSES_PREFIX function. The plan's tile is one vector of passes. */
+void vectorize_passes(const struct item *item, const struct plan *plan, Value function);
+
 void define_lane_operations(const struct ir *ir);
 
 /* Says in `layout` how the device must call it. */

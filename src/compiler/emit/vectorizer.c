@@ -70,3 +70,26 @@ struct region_code *vectorize_regions(const struct item *item, const struct plan
     }
     return all;
 }
+
+void vectorize_passes(const struct item *item, const struct plan *plan, Value function)
+{
+    const struct ir *ir = item->ir;
+    unsigned count = LLVMCountParams(function) + 1;
+    Type *types = NEW(ir->arena, Type, count);
+    FOR(i, count)
+        types[i] = i == ITEM_PARAMS ? ir->i64 : LLVMTypeOf(LLVMGetParam(function, i - (i > ITEM_PARAMS)));
+    struct analysis analysis = analyse(item, function, plan->tile, WHOLE_TILE);
+    Value wide = define_like(ir, function, scope_name(WHOLE_TILE), ir->none, types + ITEM_PARAMS, count - ITEM_PARAMS);
+    widen_routine(&analysis, plan, wide);
+    set_inlining(ir, wide, true);
+
+    struct list calls = ir_users(ir, function);
+    Value *args = NEW(ir->arena, Value, count);
+    FOR_EACH(Value, call, calls) {
+        FOR(i, count)
+            args[i] = i == ITEM_PARAMS ? ir_i64(ir, 0) : ir_operand(call, i - (i > ITEM_PARAMS));
+        ir_before(ir, call);
+        ir_replace(call, ir_call(ir, wide, args, count));
+    }
+    LLVMDeleteFunction(function);
+}

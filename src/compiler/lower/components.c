@@ -10,12 +10,6 @@ static bool is_shared_vector(Value access)
            LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(access))) != SPACE_PRIVATE;
 }
 
-static Value only_user(Value value)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 /* Loads a component of the vector that `load` reads or, given a value, stores it. The first component answers for
  * the alignment of the whole. */
 static Value access_component(const struct ir *ir, Value load, Value index, Value value)
@@ -40,7 +34,7 @@ static bool follows_without_effect(Value first, Value last)
 
 static bool narrow_assignment(const struct ir *ir, Value load, Value edit)
 {
-    Value store = only_user(edit);
+    Value store = ir_only_user(edit);
     if (!store || ir_opcode(store) != LLVMStore || ir_address(store) != ir_address(load) ||
         LLVMTypeOf(edit) != LLVMTypeOf(load) || !follows_without_effect(load, store))
         return false;
@@ -96,7 +90,7 @@ void narrow_to_components(const struct ir *ir, Value function, bool loads_too)
     FOR_EACH(Value, load, loads) {
         if (!LLVMGetFirstUse(load)) /* all components are assigned */
             LLVMInstructionEraseFromParent(load);
-        else if (only_user(load) && ir_operand(only_user(load), 0) == load)
-            narrow(ir, load, only_user(load), loads_too);
+        else if (ir_only_user(load) && ir_operand(ir_only_user(load), 0) == load)
+            narrow(ir, load, ir_only_user(load), loads_too);
     }
 }

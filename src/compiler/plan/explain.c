@@ -5,6 +5,8 @@ void explain_plan(const struct remarks *remarks, const struct plan *plan)
 {
     if (plan->form == IN_LANES)
         remark(remarks, NULL, "width %u, with %u in flight", plan->tile.lanes, plan->tile.vectors * plan->tile.rows);
+    else if (plan->form == ALONG_LOOPS)
+        remark(remarks, NULL, "width %u, along its loops: %s", plan->pass_lanes, plan->scalar_because);
     else
         remark(remarks, NULL, "width 1: %s", plan->scalar_because);
 }

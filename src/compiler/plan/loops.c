@@ -1,4 +1,5 @@
 /* What the cost model can tell of a loop by itself. */
+#include "compiler/analysis/counted.h"
 #include "compiler/plan/survey.h"
 
 #include <stdlib.h>
@@ -69,4 +70,71 @@ bool fills_vectors_alone(const struct analysis *a, const struct loop *loop)
     Value test = LLVMGetCondition(LLVMGetBasicBlockTerminator(loop->header->block));
     return walks && ir_opcode(test) == LLVMICmp &&
            (growth_per_pass(a, loop, ir_operand(test, 0)) || growth_per_pass(a, loop, ir_operand(test, 1)));
+}
+
+bool has_heavy_loop(const struct item *item)
+{
+    enum { SHORTEST = 20 }; /* in instructions; less would wait for its sums either way */
+    struct cfg cfg = cfg_build(item->ir, item->function);
+    FOR(i, cfg.count - 1) {
+        const struct loop *loop = cfg.nodes[i]->loop;
+        unsigned size = 0;
+        for (unsigned n = i; node_is_header(cfg.nodes[i]) && n < loop->end; n++)
+            FOR_INSTS(inst, cfg.nodes[n]->block)
+                size++;
+        if (size >= SHORTEST && may_be_counted_loop(&cfg, loop))
+            return true;
+    }
+    return false;
+}
+
+static double cost_in_lanes(const struct analysis *a, const struct loop *loop, Value inst, unsigned lanes)
+{
+    const struct costs *costs = &a->item->target->costs;
+    if (!ir_is_plain_access(inst))
+        return ir_opcode(inst) == LLVMGetElementPtr ? 0 : is_slow(inst) ? costs->vector_division : 1;
+    int64_t growth = llabs(growth_per_pass(a, loop, ir_address(inst)));
+    if (growth && growth <= WIDEST_RECORD)
+        return growth == (int64_t)ir_size(a->ir, ir_access_type(inst)) ? 1 : 1 + costs->shuffle;
+    return lanes * (growth ? costs->scalar_store : ir_opcode(inst) == LLVMLoad ? costs->lane_load : costs->lane_store);
+}
+
+/* The time of its passes in lanes, over their time one by one. */
+static double relative_cost(const struct analysis *a, const struct counted_loop *c, unsigned lanes)
+{
+    const struct costs *costs = &a->item->target->costs;
+    double in_lanes = 0, alone = 0, links = 0, wait = 0, passes = passes_in(a, c->loop);
+    for (unsigned i = c->loop->header->index; i < c->loop->end; i++) {
+        const struct node *node = a->cfg.nodes[i];
+        /* A branch on data is wrong now and then. */
+        alone += node->succs.count > 1 && i < c->loop->end - 1 ? 2 * costs->branch : 0;
+        FOR_INSTS(inst, node->block) {
+            in_lanes += cost_in_lanes(a, c->loop, inst, lanes);
+            alone += is_slow(inst) ? costs->scalar_division : costs->scalar_operation;
+        }
+    }
+    FOR_EACH(struct carried *, carried, c->carried) {
+        links += carried->links.count;
+        if (!ir_is_kind(LLVMTypeOf(carried->phi), LLVMIntegerTypeKind))
+            wait = MAX(wait, carried->links.count * costs->float_latency);
+    }
+    double vectors = passes == USUAL_PASSES ? 1.5 : howmany((unsigned)passes, lanes);
+    return vectors * MAX(in_lanes + lanes * links, lanes * wait) /
+           (MAX(passes, passes == USUAL_PASSES ? lanes : 0) * MAX(alone, wait));
+}
+
+struct list choose_loops(const struct item *item, unsigned lanes)
+{
+    struct analysis *a = NEW(item->ir->arena, struct analysis, 1);
+    *a = analyse(item, item->function, (struct tile){ 1, 1, 1 }, ONE_VECTOR);
+    double most = item->recipe->choices.axis == LOOP_AXIS ? DOUBT : 0.8;
+    struct list chosen = { 0 };
+    FOR(i, a->cfg.count - 1) {
+        const struct loop *loop = a->cfg.nodes[i]->loop;
+        bool is_open = node_is_header(a->cfg.nodes[i]) && !fills_vectors_alone(a, loop);
+        struct counted_loop *counted = is_open ? as_counted_loop(item, &a->cfg, loop, lanes) : NULL;
+        if (counted && relative_cost(a, counted, lanes) < most)
+            list_add(item->ir->arena, &chosen, counted);
+    }
+    return chosen;
 }

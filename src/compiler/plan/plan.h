@@ -8,6 +8,7 @@ enum form {
     DRAFT,       /* one work-item at a time, unoptimized */
     ONE_BY_ONE,  /* one work-item at a time */
     OWN_VECTORS, /* the same, since its own vector types fill the registers */
+    ALONG_LOOPS, /* the same, with the passes of its loops in lanes */
     IN_LANES,
 };
 
@@ -15,10 +16,11 @@ struct plan {
     enum form form;
     const char *scalar_because; /* unless it is IN_LANES */
     struct tile tile;
-    struct tile second; /* the lanes that lost to these; none if there was no contest */
-    unsigned band_rows; /* if not zero, tiles run down each column of a band this tall before the next column */
-    uint32_t streamed;  /* bit i: stores to argument i go around the cache */
-    bool is_final;      /* tuning would cost much and gain little */
+    struct tile second;  /* the lanes that lost to these; none if there was no contest */
+    unsigned pass_lanes; /* if it is ALONG_LOOPS */
+    unsigned band_rows;  /* if not zero, tiles run down each column of a band this tall before the next column */
+    uint32_t streamed;   /* bit i: stores to argument i go around the cache */
+    bool is_final;       /* tuning would cost much and gain little */
     struct proposals proposals;
 };
 
@@ -34,6 +36,9 @@ static inline struct plan scalar_plan(enum form form, const char *because)
 
 /* As the cost model sees the item function: one vector, and two rows if there are any. */
 struct analysis analyse_for_choice(const struct item *item, struct tile tile);
+
+/* loops.c: those to run in lanes, as struct counted_loop. */
+struct list choose_loops(const struct item *item, unsigned lanes);
 
 /* Whether a loop that lanes leave at different times gets a second copy, without masks, for the passes that all take.
  */

@@ -67,6 +67,8 @@ static void propose_lanes(struct proposer *p)
         add_lanes(p, plan->second.lanes ? plan->second.lanes : p->item->target->vector_bits / 32, plan->second.axis);
     if (plan->form != IN_LANES || survey->hot.gathers || survey->scalar_cost < DOUBT * survey->vector_cost)
         propose_single_items(p);
+    if ((plan->form == ONE_BY_ONE || survey->hot.gathers) && survey->hot.loop && has_heavy_loop(p->item))
+        add(p, (struct choices){ .axis = LOOP_AXIS });
     if (plan->form == IN_LANES)
         add_lanes(p, plan->second.lanes, plan->second.axis);
     if (plan->form == IN_LANES && survey->hot.gathers)
@@ -112,6 +114,13 @@ struct proposals propose(const struct item *item, const struct plan *plan, const
                                           tile.axis + 1,
                                           MAX(plan->band_rows, 1),
                                           item->recipe->choices.hints == REFUSED ? REFUSED : ALLOWED };
+    if (plan->form == ALONG_LOOPS) {
+        p.proposals.taken.lanes = plan->pass_lanes;
+        p.proposals.taken.axis = LOOP_AXIS;
+        add(&p, (struct choices){ 1 });
+        add_lanes(&p, plan->pass_lanes / 2, LOOP_AXIS - 1);
+        return p.proposals;
+    }
     if (survey)
         propose_lanes(&p);
     if (survey && plan->form != ONE_BY_ONE)

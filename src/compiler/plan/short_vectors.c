@@ -73,6 +73,11 @@ struct plan choose_form(const struct item *item, bool is_debugged)
 {
     struct plan in_lanes = { IN_LANES, .tile = { item->kernel->sub_group_size, 1, 1 } };
     unsigned lanes = item->recipe->choices.lanes;
+    struct plan along_loops = scalar_plan(ALONG_LOOPS, "there are too few work-items to fill a vector");
+    along_loops.pass_lanes = lanes > 1 ? lanes : item->target->vector_bits / 32;
+    bool may_take_loops = item->recipe->tuned && !item->uses_sub_groups && !is_debugged;
+    if (may_take_loops && item->recipe->choices.axis == LOOP_AXIS)
+        return along_loops.scalar_because = "that axis was asked for", along_loops;
     if (item->uses_sub_groups || (lanes > 1 && !is_debugged))
         return in_lanes;
     if (is_debugged)
@@ -84,6 +89,7 @@ struct plan choose_form(const struct item *item, bool is_debugged)
         return scalar_plan(OWN_VECTORS, lanes ? "that width was asked for" : "its own vectors fill the registers");
     if (lanes)
         return scalar_plan(ONE_BY_ONE, "that width was asked for");
-    return item->rows == FEW_ITEMS ? scalar_plan(ONE_BY_ONE, "there are too few work-items to fill a vector")
-                                   : in_lanes;
+    if (item->rows != FEW_ITEMS)
+        return in_lanes;
+    return may_take_loops && has_heavy_loop(item) ? along_loops : scalar_plan(ONE_BY_ONE, along_loops.scalar_because);
 }

@@ -35,11 +35,6 @@ static unsigned registers_of(const struct analysis *a, Value value)
     return (ir_bits(type) * a->tile.lanes + register_bits - 1) / register_bits + !ir_bits(type);
 }
 
-static bool is_slow(Value inst)
-{
-    return ir_opcode(inst) == LLVMFDiv || ir_calls(inst, "llvm.sqrt");
-}
-
 static bool is_long_product(Value inst)
 {
     return ir_opcode(inst) == LLVMMul && ir_bits(LLVMTypeOf(inst)) >= 64;

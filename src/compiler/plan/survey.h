@@ -30,9 +30,15 @@ struct survey {
 /* Takes the item function, with its private variables still allocas. */
 struct survey survey_kernel(const struct analysis *analysis);
 
+static inline bool is_slow(Value inst)
+{
+    return ir_opcode(inst) == LLVMFDiv || ir_calls(inst, "llvm.sqrt");
+}
+
 /* loops.c */
 double passes_of(const struct analysis *a, const struct node *node);         /* without an analysis, a rougher guess */
-bool fills_vectors_alone(const struct analysis *a, const struct loop *loop); /* with its passes as lanes */
+bool fills_vectors_alone(const struct analysis *a, const struct loop *loop); /* by LLVM's loop vectorizer */
+bool has_heavy_loop(const struct item *item); /* one that may be worth running in lanes */
 
 /* in_flight.c */
 uint64_t extent_of(const struct item *item, struct tile tile, enum way way); /* what a tile can hope to cover, or 0 */

@@ -84,7 +84,8 @@ static void enter(struct contest *contest, const struct item *item, struct tile 
 static struct contest find_lanes(const struct item *item)
 {
     const struct choices *asked = &item->recipe->choices;
-    struct contest contest = { try_tile(item, widest_along(item, asked->axis && !item->linear ? asked->axis - 1 : 0)) };
+    struct contest contest = { try_tile(
+        item, widest_along(item, asked->axis % LOOP_AXIS && !item->linear ? asked->axis - 1 : 0)) };
     struct tile first = contest.best.tile;
     bool has_gathers = contest.best.survey.has_gathers;
     if (!item->recipe->tuned)
@@ -103,6 +104,8 @@ static struct contest find_lanes(const struct item *item)
 
 struct plan choose_lanes(const struct item *item, struct plan plan)
 {
+    if (plan.form == ALONG_LOOPS && !choose_loops(item, plan.pass_lanes).count)
+        return scalar_plan(ONE_BY_ONE, plan.scalar_because);
     if (plan.form != IN_LANES || item->uses_sub_groups)
         return plan;
     if (private_bytes(item) > LARGEST_VECTORIZED_PRIVATE)
@@ -123,6 +126,8 @@ static struct survey fill_tile(const struct item *item, struct plan *plan)
     struct trial trial = try_tile(item, plan->tile);
     plan->is_final = plan->form == OWN_VECTORS && !item->next && trial.survey.hot.size >= UNROLLED_BY_HAND;
     if ((!item->recipe->tuned && !plan->is_final) || private_bytes(item) > LARGEST_VECTORIZED_PRIVATE)
+        return trial.survey;
+    if (plan->form == ALONG_LOOPS)
         return trial.survey;
     if (asked->vectors) {
         plan->tile.vectors = asked->vectors;

@@ -21,15 +21,15 @@ struct geometry {
 };
 
 /* Each choice is a number, or a word that counts from 1. Zero leaves it to the cost model. */
-#define CHOICES(X)                                                                             \
-    X(lanes, NULL)     /* work-items in a vector */                                            \
-    X(vectors, NULL)   /* vectors in each row of a tile */                                     \
-    X(rows, NULL)      /* rows in a tile */                                                    \
-    X(axis, "x y z")   /* the dimension of the range that lanes run along */                   \
-    X(band, NULL)      /* tiles run down this many rows before they move across; 1 for none */ \
-    X(hints, "on off") /* prefetches, and stores that go around the cache */
+#define CHOICES(X)                                                                                \
+    X(lanes, NULL)        /* work-items in a vector */                                            \
+    X(vectors, NULL)      /* vectors in each row of a tile */                                     \
+    X(rows, NULL)         /* rows in a tile */                                                    \
+    X(axis, "x y z loop") /* a dimension of the range, or its loops: what lanes run along */      \
+    X(band, NULL)         /* tiles run down this many rows before they move across; 1 for none */ \
+    X(hints, "on off")    /* prefetches, and stores that go around the cache */
 
-enum { ALLOWED = 1, REFUSED };
+enum { ALLOWED = 1, REFUSED, LOOP_AXIS = 4 };
 
 struct choices {
 #define X(name, words) uint8_t name;

@@ -57,3 +57,8 @@ static inline const struct loop *outermost_loop(const struct node *node)
         loop = loop->parent;
     return loop;
 }
+
+static inline bool is_in_loop(const struct cfg *cfg, const struct loop *loop, Value value)
+{
+    return LLVMIsAInstruction(value) && loop_contains(loop, cfg_node_of(cfg, value));
+}

@@ -94,6 +94,12 @@ struct list ir_users(const struct ir *ir, Value value)
     return users;
 }
 
+Value ir_only_user(Value value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
 Value ir_after_allocas(Value function)
 {
     Value inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));

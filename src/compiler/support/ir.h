@@ -87,6 +87,7 @@ const char *ir_name(Value value);
 bool ir_name_starts(Value value, const char *prefix);
 bool ir_constant(Value value, int64_t *result);         /* an integer constant of up to 64 bits, sign-extended */
 struct list ir_users(const struct ir *ir, Value value); /* a copy, with each user once */
+Value ir_only_user(Value value);                        /* NULL unless it has exactly one use */
 Value ir_after_allocas(Value function);                 /* its first other instruction */
 unsigned ir_length(Value function);                     /* in instructions */
 Value ir_incoming(Value phi, Block from);

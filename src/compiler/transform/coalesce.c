@@ -21,19 +21,13 @@ static bool are_neighbours(const struct site *x, const struct site *y)
     return x->size && y->size && differ_by_constant(&x->address, &y->address);
 }
 
-static Value only_scope(const struct ir *ir, const struct site *site)
-{
-    Value scopes = site->size ? ir_metadata(ir, site->inst, "alias.scope") : NULL;
-    return scopes && ir_operand_count(scopes) == 1 ? scopes : NULL;
-}
-
 static bool conflict(const struct ir *ir, const struct site *x, const struct site *y)
 {
     if (x->size && y->size && ir_opcode(x->inst) == LLVMLoad && ir_opcode(y->inst) == LLVMLoad)
         return false;
     if (are_neighbours(x, y))
         return x->offset < y->offset + y->size && y->offset < x->offset + x->size;
-    return !only_scope(ir, x) || !only_scope(ir, y) || only_scope(ir, x) == only_scope(ir, y);
+    return !x->size || !y->size || !are_in_different_objects(ir, x->inst, y->inst);
 }
 
 static int64_t widest_record(const struct analysis *a, Value inst, int64_t size)
@@ -196,7 +190,7 @@ static void coalesce_block(const struct analysis *a, Block block, LLVMOpcode opc
             ir_replace(site->inst, map_get(&done, site));
 }
 
-static void coalesce_function(const struct item *item, struct tile tile, Value function)
+void coalesce_function(const struct item *item, struct tile tile, Value function)
 {
     struct analysis a = analyse(item, function, tile, ONE_VECTOR);
     FOR_BLOCKS(block, function)

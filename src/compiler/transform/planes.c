@@ -77,8 +77,16 @@ static int64_t place_in_record(const struct array *array, int64_t offset)
     return (offset % array->record + array->record) % array->record;
 }
 
+static struct shape shape_in_lanes(const struct analysis *a, Value access, bool along_loops)
+{
+    const struct loop *loop = cfg_node_of(&a->cfg, access)->loop;
+    if (!along_loops)
+        return shape_of(a, ir_address(access));
+    return (struct shape){ AFFINE, .stride = loop ? growth_per_pass(a, loop, ir_address(access)) : 0 };
+}
+
 /* A record is better whole where it is gathered, or where its fields fill one word. */
-static bool is_worth_splitting(const struct analysis *a, const struct array *array)
+static bool is_worth_splitting(const struct analysis *a, const struct array *array, bool along_loops)
 {
     if (array->is_irregular || array->record <= array->field || array->record > LARGEST_RECORD ||
         array->record % array->field)
@@ -86,7 +94,7 @@ static bool is_worth_splitting(const struct analysis *a, const struct array *arr
     uint64_t fields = 0;
     int64_t contiguous_loads = 0;
     FOR_EACH(Value, access, array->accesses) {
-        struct shape shape = shape_of(a, ir_address(access));
+        struct shape shape = shape_in_lanes(a, access, along_loops);
         if (shape.kind == VARYING || (shape.stride && shape.stride != array->record))
             return false;
         contiguous_loads += shape.stride && ir_opcode(access) == LLVMLoad;
@@ -127,7 +135,7 @@ static void split(const struct item *item, const struct array *array, int64_t al
     }
 }
 
-bool split_local_records(const struct analysis *analysis, uint64_t *local_size)
+bool split_local_records(const struct analysis *analysis, bool along_loops, uint64_t *local_size)
 {
     const struct item *item = analysis->item;
     struct splitter s = { item, item->ir };
@@ -135,7 +143,7 @@ bool split_local_records(const struct analysis *analysis, uint64_t *local_size)
     if (!all_variables || !find_arrays(&s, item))
         return false;
     FOR_EACH(struct array *, array, s.arrays)
-        if (is_worth_splitting(analysis, array))
+        if (is_worth_splitting(analysis, array, along_loops))
             split(item, array, all_variables, local_size);
     return *local_size > all_variables;
 }

@@ -13,11 +13,13 @@ void vectorize_within_item(const struct item *item, bool loops_too);
 
 void expand_for_lanes(const struct item *item);
 void use_tallies(const struct item *item, struct code_layout *layout);
-bool split_local_records(const struct analysis *a, uint64_t *local_size);
+bool split_local_records(const struct analysis *a, bool along_loops, uint64_t *local_size);
 bool select_from_short_arrays(const struct analysis *a);
 bool select_among_variables(const struct item *item);
 bool split_stepping_pointers(const struct analysis *a);
 bool unroll_walks(const struct analysis *a);
+struct counted_loop;
+void spread_passes(const struct item *item, const struct counted_loop *loop, unsigned lanes);
 void note_steps_across_barriers(const struct analysis *a);
 
 /* The private memory of a row of a tile: `item_size` bytes for each of its columns. */
@@ -57,4 +59,5 @@ struct regions cut_at_barriers(const struct item *item, struct tile tile, struct
 void drop_barriers(
     const struct ir *ir); /* those that a whole group passes in step, once nothing will move across them */
 void outline_scalar_parts(const struct item *item, struct regions *regions);
+void coalesce_function(const struct item *item, struct tile tile, Value function);
 void coalesce_accesses(const struct item *item, struct tile tile, const struct regions *regions);
