@@ -45,6 +45,7 @@ TEST(each_access_gets_its_method)
         { "float own[50]; for (int k = 0; k < n; k++) own[k] = v * k; v = own[n / 2];", ALL("contiguous store") },
         { "v += x[n - i];", ALL("window load") },
         { "at[n - i] = j;", ALL("window store") },
+        { "if (j) v += x[2 * i];", ALL("window load") },
         { "v += x[2 * i];", ALL("window load") },
         { "v += x[3 * i] * x[3 * i + 1] + x[3 * i + 2];", ALL("window load") },
         { "v += x[i ^ 1];", ALL("window load") },
@@ -55,7 +56,7 @@ TEST(each_access_gets_its_method)
         { "v += x[(uint)j % 12];", ALL("window load") },
         { "v += box[j & 63];", ALL("window load") },
         { "v += box[j & 255];", { UNROLLED, "window load", UNROLLED } },
-        { "v += x[i / 21 * n + i % 21];", { "runs load", "runs load", UNROLLED } },
+        { "v += x[i / 21 * n + i % 21];", { "runs load", "runs load", "contiguous load" } },
         { "v += dot(x4[i], x4[i]);", ALL("records load") },
         { "v += dot(x4[j], x4[j]);", ALL("records load") },
         { "for (int k = 0; k < 256; k++) v += x[256 * i + k];", ALL("records load") },
@@ -84,6 +85,7 @@ TEST(lanes_follow_the_processor_the_elements_and_the_memory)
           { "width 32,", "width 64,", "width 16," } },
         { "at[512 * i + row] = x[512 * i + row]; return;", "--global=512,512", ALL("axis=y") },
         { "for (int k = 0; k < n; k++) v += x[row * n + k] * x[k * n + i];", "--global=512,512", ALL("rows=4") },
+        { "for (int k = 0; k < n; k++) v += exp(x[k] * j) / x[k + 1];", "--global=2", ALL("along its loops") },
         { "for (int k = j; k < at[i + 1]; k++) v += x[k] * x[at[k]];", "--global=65536", ALL("width 1: gathers") },
     };
     FOR(c, COUNT(cases))
@@ -133,4 +135,20 @@ TEST(unknown_processor_is_named)
     write_file(scratch_path(t, "k.cl"), "kernel void k() {}", 18);
     EXPECT_EQ(RUN_PROGRAM(t, &output, TESTS_BUILD_DIR "/../bin/charcl-cc", scratch_path(t, "k.cl"), "--cpu=z80"), 1);
     EXPECT_CONTAINS(output, "'z80'");
+}
+
+TEST(small_group_needs_no_regions)
+{
+    const char *line = "local float l[16]; l[i % 16] = v; barrier(CLK_LOCAL_MEM_FENCE); v += l[15 - i % 16];";
+    const char *fits = "--recipe=uniform local=16,1,1 lanes=8 vectors=2",
+               *halves = "--recipe=uniform local=16,1,1 lanes=8 vectors=1";
+    EXPECT(!strstr(shown(t, line, "--ir=regions", cpus[AVX2], fits), "@region"));
+    EXPECT_CONTAINS(shown(t, line, "--ir=regions", cpus[AVX2], halves), "@region");
+}
+
+TEST(passes_that_all_lanes_take_have_no_masks)
+{
+    const char *line = "for (int k = i + 1; k < n; k++) v += x[k];";
+    FOR(cpu, CPUS)
+        EXPECT_CONTAINS(shown(t, line, "--ir=vectorize", cpus[cpu], "--global=4096"), "common");
 }

@@ -31,16 +31,24 @@ static bool is_in_small_object(const struct item *item, Value pointer)
     return is_buffer && !item->recipe->geometry.large_buffers;
 }
 
+static bool extends_word(const struct ir *ir, Value value)
+{
+    return (ir_opcode(value) == LLVMSExt || ir_opcode(value) == LLVMZExt) &&
+           LLVMTypeOf(ir_operand(value, 0)) == ir->i32;
+}
+
+static bool is_small_step(const struct item *item, Value value)
+{
+    return ir_opcode(value) == LLVMGetElementPtr && LLVMIsInBounds(value) && is_in_small_object(item, value);
+}
+
 bool is_small_index(const struct item *item, Value extension)
 {
-    LLVMOpcode opcode = ir_opcode(extension);
-    if ((opcode != LLVMSExt && opcode != LLVMZExt) || LLVMTypeOf(ir_operand(extension, 0)) != item->ir->i32)
+    if (!extends_word(item->ir, extension))
         return false;
-    FOR_USES(use, extension) {
-        Value user = LLVMGetUser(use);
-        if (ir_opcode(user) != LLVMGetElementPtr || !LLVMIsInBounds(user) || !is_in_small_object(item, user))
+    FOR_USES(use, extension)
+        if (!is_small_step(item, LLVMGetUser(use)))
             return false;
-    }
     return true;
 }
 
@@ -71,7 +79,7 @@ struct address address_of(const struct item *item, Value pointer, unsigned steps
             Value index = ir_operand(address.base, i);
             struct term term = { index, LLVMTypeOf(index) == ir->i64 ? NOT_EXTENDED : BY_SIGN };
             address.offset = (int64_t)((uint64_t)address.offset + ir_gep_step(ir, address.base, i, &term.scale));
-            term.is_small = is_small_index(item, index);
+            term.is_small = extends_word(ir, index) && is_small_step(item, address.base);
             add_term(ir, &address, term);
         }
         address.base = ir_operand(address.base, 0);

@@ -103,7 +103,8 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     struct list loops = along_loops ? choose_loops(item, plan.pass_lanes) : (struct list){ 0 };
     STAGE("passes", FOR_EACH(struct counted_loop *, loop, loops) spread_passes(item, loop, plan.pass_lanes));
     bool is_own = plan.form == OWN_VECTORS || (plan.form != IN_LANES && is_tuned);
-    STAGE("within", if (is_own) FOR_PARTS(part, item) vectorize_within_item(part, plan.form != OWN_VECTORS));
+    STAGE("within",
+          if (is_own) FOR_PARTS(part, item) vectorize_within_item(part, plan.form != OWN_VECTORS, !along_loops));
     STAGE("tile", plan = choose_tile(item, plan));
     STAGE("steps", if (rearranges) note_steps_across_barriers(&a));
     STAGE("walks", if (rearranges) unroll_walks(&a));

@@ -38,22 +38,27 @@ static unsigned rank_of(const struct span *span, unsigned lane)
     return span->is_backwards ? span->lanes - 1 - lane : lane;
 }
 
-static Value used_elements(const struct ir *ir, const struct span *span)
+/* NULL if all are. */
+static Value used_elements(const struct share *s, const struct span *span)
 {
-    Value used[LONGEST_STEP * MAX_LANES];
+    Type masks = wide_type(s->w, s->ir->i1);
+    int picks[LONGEST_STEP * MAX_LANES];
     FOR(i, span->length)
-        used[i] = ir_const(ir->i1, i % span->step < span->fields);
-    return LLVMConstVector(used, span->length);
+        picks[i] = (int)(i % span->step < span->fields ? rank_of(span, i / span->step) : span->lanes);
+    if (!s->mask && span->fields == span->step)
+        return NULL;
+    return ir_shuffle(s->ir, s->mask ? s->mask : ir_const(masks, true), LLVMConstNull(masks), picks, span->length);
 }
 
 /* The gaps between lanes are in the same object, but the one after the last lane may not be. */
 static Value load_span(const struct share *s, const struct span *span)
 {
     const struct ir *ir = s->ir;
-    if (span->fields == span->step || !has_masked_access(s->access->target, ir_size(ir, span->element)))
+    Value used = used_elements(s, span);
+    if (!used || !has_masked_access(s->access->target, ir_size(ir, span->element)))
         return ir_load(ir, LLVMVectorType(span->element, span->length - span->step + span->fields), span->start, 1);
     return ir_intrinsic(ir, "llvm.masked.load", TYPES(span->type, LLVMTypeOf(span->start)),
-                        VALUES(span->start, used_elements(ir, span), LLVMGetPoison(span->type)));
+                        VALUES(span->start, used, LLVMGetPoison(span->type)));
 }
 
 static Value load_with_stride(const struct share *s)
@@ -83,10 +88,10 @@ static Value store_with_stride(const struct share *s)
     FOR(i, span.length)
         picks[i] = (int)(i % span.step * span.lanes + rank_of(&span, i / span.step));
     Value all = ir_shuffle(ir, ir_concat(ir, fields, 2), ir_concat(ir, fields + 2, 2), picks, span.length);
-    return tagged(s, span.fields == span.step
-                         ? ir_store(ir, all, span.start, 1)
-                         : ir_intrinsic(ir, "llvm.masked.store", TYPES(span.type, LLVMTypeOf(span.start)),
-                                        VALUES(all, span.start, used_elements(ir, &span))));
+    Value used = used_elements(s, &span);
+    return tagged(s, !used ? ir_store(ir, all, span.start, 1)
+                           : ir_intrinsic(ir, "llvm.masked.store", TYPES(span.type, LLVMTypeOf(span.start)),
+                                          VALUES(all, span.start, used)));
 }
 
 static Value frozen_vector(const struct share *s, Value value)

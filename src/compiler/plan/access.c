@@ -69,7 +69,7 @@ static float cost_of_contiguous(const struct access *x, struct attempt attempt, 
 }
 
 /* Lanes lie a few elements apart, as RGB pixels and float3s do, or backwards. Stores must mask the gaps out. */
-static float cost_of_strided_window(const struct access *x)
+static float cost_of_strided_window(const struct access *x, bool is_masked)
 {
     const struct ir *ir = x->analysis->ir;
     Type element = ir_scalar_type(x->type);
@@ -79,15 +79,17 @@ static float cost_of_strided_window(const struct access *x)
     int64_t step = llabs(x->shape.stride / size);
     if (step > LONGEST_STEP || fields > step || (x->is_store && fields < step && !x->target->has_mask_registers))
         return IMPOSSIBLE;
-    float registers = registers_for(x, step * size);
-    return registers + MAX(registers - 1, 1) * (float)fields * x->target->costs.shuffle;
+    if (is_masked && (!has_masked_access(x->target, size) || has_slow_mask(x)))
+        return IMPOSSIBLE;
+    float registers = registers_for(x, step * size), masks = is_masked ? 2 * x->target->costs.shuffle : 0;
+    return registers * (1 + masks) + MAX(registers - 1, 1) * (float)fields * x->target->costs.shuffle;
 }
 
 static float cost_of_window(const struct access *x, struct attempt attempt, const struct window *window)
 {
     const struct costs *costs = &x->target->costs;
     if (attempt.needs_stride)
-        return x->is_masked && !attempt.needs_all_lanes ? IMPOSSIBLE : cost_of_strided_window(x);
+        return cost_of_strided_window(x, x->is_masked && !attempt.needs_all_lanes);
     if (!window->vectors)
         return IMPOSSIBLE;
     if (window->flip)
@@ -230,6 +232,9 @@ struct access_plan plan_access(const struct access *x)
     unsigned direct =
         is_tuned ? ANY : ANY & ~(x->is_masked && !ir_is_vector(x->type) ? 1 << WINDOW | 1 << UNROLLED : 0);
     if (x->shape.kind != VARYING && add(&plan, x, cheapest_under_mask(x, window, direct, true)))
+        return plan;
+    if (is_tuned && plan.count && plan.attempts[0].needs_all_lanes &&
+        add(&plan, x, cheapest(x, window, 1 << WINDOW, true, false)))
         return plan;
 
     unsigned others = is_tuned && !plan.count ? ANY & ~(1 << WINDOW) : COMPACT;

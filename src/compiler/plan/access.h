@@ -54,7 +54,7 @@ struct pick {
     bool is_relative; /* to the first lane's value; that is a guess, which is tested */
 };
 
-enum { MOST_ATTEMPTS = 3, LONGEST_STEP = 4 /* between lanes of a window with a stride, in elements */ };
+enum { MOST_ATTEMPTS = 4, LONGEST_STEP = 4 /* between lanes of a window with a stride, in elements */ };
 
 struct access_plan {
     struct attempt attempts[MOST_ATTEMPTS]; /* the first whose test passes is used; the last has no test */

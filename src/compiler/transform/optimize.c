@@ -60,10 +60,11 @@ void optimize_item(const struct item *item)
 }
 
 /* A work-item's own loops and components may fill vectors. */
-void vectorize_within_item(const struct item *item, bool loops_too)
+void vectorize_within_item(const struct item *item, bool loops, bool components)
 {
-    if (loops_too)
+    if (loops)
         ir_optimize(item->ir, item->function, "loop-load-elim,loop-vectorize," COMBINE ",simplifycfg");
-    ir_optimize(item->ir, item->function, "slp-vectorizer," COMBINE);
+    if (components)
+        ir_optimize(item->ir, item->function, "slp-vectorizer," COMBINE);
     make_loops_canonical(item->ir, item->function);
 }

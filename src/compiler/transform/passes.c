@@ -135,6 +135,16 @@ static Value term_address(const struct ir *ir, Value terms, const struct term_pl
     return LLVMBuildGEP2(ir->b, LLVMTypeOf(term->link->inst), ir_advance(ir, terms, term->offset), &index, 1, "");
 }
 
+/* A kernel's argument is loaded again, since more is known of it than of a parameter. */
+static Value input_of(const struct item *item, Value function, Value input, unsigned index)
+{
+    int arg = loaded_argument(item, input);
+    if (arg < 0)
+        return LLVMGetParam(function, PARAM_INPUTS + index);
+    return ir_load_fixed(item->ir, LLVMTypeOf(input), LLVMGetParam(function, ITEM_ARGS),
+                         item->kernel->args[arg].offset);
+}
+
 static Value define_pass(struct spreader *s, const struct item *item, bool has_idle_lanes)
 {
     const struct ir *ir = s->ir;
@@ -146,7 +156,7 @@ static Value define_pass(struct spreader *s, const struct item *item, bool has_i
     Value function = define_like(ir, item->function, PASSES_PREFIX, ir->none, types, count);
     Value lane = LLVMGetParam(function, ITEM_LANE);
     FOR(i, s->inputs.count)
-        map_put(ir->arena, &s->copies, s->inputs.items[i], LLVMGetParam(function, PARAM_INPUTS + i));
+        map_put(ir->arena, &s->copies, s->inputs.items[i], input_of(item, function, s->inputs.items[i], i));
     FOR_EACH(struct carried *, carried, s->c->carried)
         if (carried->kind != SUM)
             map_put(ir->arena, &s->copies, carried->phi, after_passes(ir, carried, copy_of(s, carried->phi), lane));

@@ -9,7 +9,7 @@ bool suits_a_draft(const struct item *item);
 void simplify_item(const struct item *item);
 void split_short_vectors(const struct item *item);
 void optimize_item(const struct item *item);
-void vectorize_within_item(const struct item *item, bool loops_too);
+void vectorize_within_item(const struct item *item, bool loops, bool components);
 
 void expand_for_lanes(const struct item *item);
 void use_tallies(const struct item *item, struct code_layout *layout);
