@@ -28,6 +28,7 @@ TEST(definitions_are_read_as_people_type_them)
 
 PROCESS_TEST(include_paths_may_be_quoted_and_are_searched_in_order)
 {
+    open_device(t);
     const char *first = scratch_path(t, "one -w (2)"), *second = scratch_path(t, "it's");
     EXPECT(!mkdir(first, 0700) && !mkdir(second, 0700));
     write_file(text(t, "%s/x.h", first), "#define X 1", 11);
