@@ -52,6 +52,7 @@ static inline bool is_whole_group(const struct item *item, struct tile tile)
 {
     uint64_t along = box_extent(item, tile, ALONG), down = box_extent(item, tile, DOWN),
              deep = box_extent(item, tile, DEEP);
-    return item->has_barriers && along * down * deep == (uint64_t)tile_columns(tile) * tile.rows &&
+    return item->has_barriers && item->recipe->tuned &&
+           along * down * deep == (uint64_t)tile_columns(tile) * tile.rows &&
            (item->linear || (along == tile_columns(tile) && down == tile.rows));
 }

@@ -59,8 +59,8 @@ static struct item lower(const struct kernel_source *source, const struct ir *ir
     STAGE("variables", gather_variables(*debugging, &item));
     STAGE("checks", if (checking) add_checks(checking, &item, layout));
     STAGE("divisions", if (checking) fix_meaning(ir, source->target)); /* checks had to see the faults first */
-    STAGE("primitives", FOR_PARTS(part, &item) layout->local_size = resolve_primitives(part));
-    STAGE("aliasing", FOR_PARTS(part, &item) separate_objects(part));
+    STAGE("primitives", FOR_BODIES(body, &item) layout->local_size = resolve_primitives(body));
+    STAGE("aliasing", FOR_BODIES(body, &item) separate_objects(body));
     return item;
 }
 
@@ -69,10 +69,10 @@ static struct plan optimize(const struct kernel_source *source, const struct ite
     const struct ir *ir = item->ir;
     bool is_draft = suits_a_draft(item);
     struct plan plan = scalar_plan(DRAFT, "the launch is too short to pay for vector code");
-    STAGE("simplify", if (!is_draft) FOR_PARTS(part, item) simplify_item(part));
+    STAGE("simplify", if (!is_draft) FOR_BODIES(body, item) simplify_item(body));
     STAGE("calls", describe_routines(item));
     STAGE("form", if (!is_draft) plan = choose_form(item, source->is_debugged));
-    STAGE("components", if (plan.form >= ALONG_LOOPS) FOR_PARTS(part, item) split_short_vectors(part));
+    STAGE("components", if (plan.form >= ALONG_LOOPS) FOR_BODIES(body, item) split_short_vectors(body));
     STAGE("optimize", is_draft ? (void)settle_unset_variables(ir) : optimize_item(item));
     return plan;
 }
@@ -91,7 +91,7 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     const struct ir *ir = item->ir;
     bool is_tuned = item->recipe->tuned;
     STAGE("tallies", use_tallies(item, layout));
-    STAGE("loops", FOR_PARTS(part, item) make_loops_canonical(ir, part->function));
+    STAGE("loops", FOR_BODIES(body, item) make_loops_canonical(ir, body->function));
     STAGE("width", plan = choose_lanes(item, plan));
 
     bool rearranges = is_tuned && plan.form == IN_LANES && !item->uses_sub_groups;
@@ -104,7 +104,7 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     STAGE("passes", FOR_EACH(struct counted_loop *, loop, loops) spread_passes(item, loop, plan.pass_lanes));
     bool is_own = plan.form == OWN_VECTORS || (plan.form != IN_LANES && is_tuned);
     STAGE("within",
-          if (is_own) FOR_PARTS(part, item) vectorize_within_item(part, plan.form != OWN_VECTORS, !along_loops));
+          if (is_own) FOR_BODIES(body, item) vectorize_within_item(body, plan.form != OWN_VECTORS, !along_loops));
     STAGE("tile", plan = choose_tile(item, plan));
     STAGE("steps", if (rearranges) note_steps_across_barriers(&a));
     STAGE("walks", if (rearranges) unroll_walks(&a));
@@ -127,7 +127,7 @@ static void emit(const struct kernel_source *source, const struct item *item, co
     struct frame frame = { tile_columns(plan->tile) };
     struct regions regions;
     struct region_code *code;
-    STAGE("private", FOR_PARTS(part, item) place_private_memory(part, plan->tile, &frame));
+    STAGE("private", FOR_BODIES(body, item) place_private_memory(body, plan->tile, &frame));
     STAGE("regions", regions = cut_at_barriers(item, plan->tile, frame));
     STAGE("parts", if (has_neighbours(plan->tile)) outline_scalar_parts(item, &regions));
     STAGE("records", if (plan->form == IN_LANES) coalesce_accesses(item, plan->tile, &regions));

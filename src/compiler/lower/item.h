@@ -58,7 +58,7 @@ struct routine {
     bool may_wait;   /* for another work-item */
 };
 
-#define FOR_PARTS(part, first) for (const struct item *part = (first); part; part = part->next)
+#define FOR_BODIES(body, first) for (const struct item *body = (first); body; body = body->next)
 
 /* NULL unless the instruction calls one. */
 static inline const struct routine *routine_of(const struct item *item, Value inst)

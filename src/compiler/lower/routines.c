@@ -155,10 +155,10 @@ static bool uses_own_ids(const struct item *item)
 
 void describe_routines(const struct item *item)
 {
-    FOR_PARTS(part, item->next) {
-        struct routine *routine = map_get(&item->routines, part->function);
-        routine->is_uniform = !uses_own_ids(part);
-        FOR_ALL_INSTS(inst, part->function) {
+    FOR_BODIES(body, item->next) {
+        struct routine *routine = map_get(&item->routines, body->function);
+        routine->is_uniform = !uses_own_ids(body);
+        FOR_ALL_INSTS(inst, body->function) {
             const struct routine *callee = routine_of(item, inst);
             routine->size = MIN(routine->size + (callee ? callee->size : 1), UINT32_MAX);
             routine->is_uniform &= callee ? callee->is_uniform : !ir_has_effect(inst) && ir_opcode(inst) != LLVMAlloca;

@@ -4,15 +4,17 @@
 
 #include <sys/param.h>
 
+/* Sizes are in vector instructions. These only pick the first tile that runs: the tuner also tries twice and half of
+ * it. */
 enum {
-    DIVERGENT_BUDGET = 192, /* past this, idle lanes cost more than latency does */
-    TINY_KERNEL = 12,
-    USUAL_ROWS = 8,
-    LONG_CHAIN = 24,
-    CROWDED_CHAIN = 600, /* four longer ones than this tend to spill more than they gain */
-    TEMPORARIES = 5,     /* registers that all vectors in flight can share */
-    FEWEST_ACROSS = 8,   /* tiles in a row of the range: those at its edges tend to lose their bets */
-    FEWEST_TILES = 16,   /* in a range, for the threads to share */
+    DIVERGENT_BUDGET = 192, /* about what a core's scheduler holds; past it, idle lanes cost more than latency does */
+    TINY_KERNEL = 12,       /* about what the loop over tiles costs, with its bets */
+    USUAL_ROWS = 8,         /* each takes an integer register for each of its addresses */
+    LONG_CHAIN = 24,        /* a core overlaps shorter ones by itself */
+    CROWDED_CHAIN = 600,    /* four longer ones than this tend to spill more than they gain */
+    TEMPORARIES = 5,        /* registers that all vectors in flight can share */
+    FEWEST_ACROSS = 8,      /* tiles in a row of the range: those at its edges tend to lose their bets */
+    FEWEST_TILES = 16,      /* in a range, for the threads to share */
 };
 
 uint64_t extent_of(const struct item *item, struct tile tile, enum way way)
@@ -87,7 +89,7 @@ static struct tile arrange(const struct item *item, struct tile tile, const stru
 /* Tiles below each other reach the same strip of a matrix, which the next one then finds in the cache. */
 unsigned rows_in_a_band(const struct item *item, struct tile tile, const struct hot_part *hot)
 {
-    enum { TALLEST_BAND = 64 };
+    enum { TALLEST_BAND = 64 }; /* each row keeps a few lines, and all must stay in the first cache */
     if (!(hot->loop ? hot->shares_loads : hot->transposes) || !item->ignores_groups || item->linear)
         return 0;
     uint64_t across = howmany(extent_of(item, tile, ALONG), tile_columns(tile)) * extent_of(item, tile, DEEP);

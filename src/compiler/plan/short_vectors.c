@@ -4,8 +4,7 @@
 
 #include <sys/param.h>
 
-enum { TRANSPOSED_COMPONENT = 6, SPILLED = 2, MANY_COMPONENTS = 16 };
-#define UNHIDDEN_LATENCY 1.2
+enum { SPILLED = 2 /* a load for each operation */, MANY_COMPONENTS = 16 };
 
 static Type worked_type(Value inst)
 {
@@ -30,7 +29,8 @@ static double widened_cost(const struct item *item, Value inst)
     Value root = ir_root(item->ir, ir_address(inst));
     if (root && ir_opcode(root) == LLVMAlloca)
         return ir_part_count(type);
-    return registers * TRANSPOSED_COMPONENT + (ir_part_count(type) > registers ? 2 * ir_part_count(type) : 0);
+    return registers * 3 * item->target->costs.shuffle +
+           (ir_part_count(type) > registers ? 2 * ir_part_count(type) : 0);
 }
 
 static double whole_cost(const struct item *item, Value inst)
@@ -40,7 +40,7 @@ static double whole_cost(const struct item *item, Value inst)
     if (!ir_is_vector(type) || only_moves_components(inst) || 2 * ir_size(item->ir, type) < bytes)
         return lanes * item->target->costs.scalar_operation;
     unsigned registers = (ir_size(item->ir, type) + bytes - 1) / bytes;
-    return lanes * registers * UNHIDDEN_LATENCY;
+    return lanes * registers * 2 * item->target->costs.scalar_operation; /* one item alone keeps half the units busy */
 }
 
 static bool has_wide_vectors(const struct item *item, Block block)

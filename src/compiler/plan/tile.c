@@ -8,8 +8,8 @@ enum { LARGEST_VECTORIZED_PRIVATE = 1 << 20, NARROWEST_VECTOR = 4 };
 static uint64_t private_bytes(const struct item *item)
 {
     uint64_t bytes = 0;
-    FOR_PARTS(part, item)
-        FOR_ALL_INSTS(inst, part->function)
+    FOR_BODIES(body, item)
+        FOR_ALL_INSTS(inst, body->function)
             if (ir_opcode(inst) == LLVMAlloca)
                 bytes += alloca_size(item->ir, inst);
     return bytes;
@@ -121,7 +121,9 @@ struct plan choose_lanes(const struct item *item, struct plan plan)
 
 static struct survey fill_tile(const struct item *item, struct plan *plan)
 {
-    enum { UNROLLED_BY_HAND = 200 };
+    enum {
+        UNROLLED_BY_HAND = 200
+    }; /* so long a body was generated for its arguments, and holds all that tuning would tell */
     const struct choices *asked = &item->recipe->choices;
     struct trial trial = try_tile(item, plan->tile);
     plan->is_final = plan->form == OWN_VECTORS && !item->next && trial.survey.hot.size >= UNROLLED_BY_HAND;

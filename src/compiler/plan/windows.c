@@ -4,7 +4,11 @@
 
 #include <sys/param.h>
 
-enum { MOST_VECTORS = 16, DEEPEST = 4 };
+enum {
+    MOST_VECTORS = 16, /* no processor permutes more in less time than it gathers */
+    MOST_AT_EDGES = 4, /* where code should be short */
+    DEEPEST = 4,
+};
 
 /* Finds `id ^ distance` in a value that is that plus something that all lanes share. */
 static Value flip_in(const struct analysis *a, Value value, unsigned depth)
@@ -59,7 +63,8 @@ struct window find_window(const struct access *x)
     struct window none = { 0 }, window = { address_of(a->item, x->pointer, FEW_STEPS) };
     if (!is_element(x) || LLVMGetVolatile(x->inst) || !is_scalar(shape_of(a, window.address.base)) || x->lanes < 4)
         return none;
-    uint64_t bytes = x->size, most = (uint64_t)MOST_VECTORS * x->target->vector_bits / 8;
+    uint64_t bytes = x->size,
+             most = (uint64_t)(a->scope == WHOLE_TILE ? MOST_VECTORS : MOST_AT_EDGES) * x->target->vector_bits / 8;
     const struct pick *last = NULL;
     FOR_EACH(struct term *, term, window.address.terms) {
         if (is_scalar(shape_of(a, term->value)))

@@ -153,7 +153,12 @@ void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const 
     uint32_t shortening = format_args(kernel);
     FOR_BITS(i, launch->known_args)
         shortening |= (uint32_t)kernel->args[i].is_mode << i;
-    assume_values(recipe, launch, (struct value_set){ values.args & shortening });
+    /* Where rows share a vector, every id is a quotient or a remainder of the group's sizes. */
+    uint32_t sizes = 7U << offsetof(struct ndrange, local_size) / sizeof(abi_u64);
+    bool knows_groups =
+        launch->geometry.of_groups == SHORT_ROWS && launch->uniform_groups && (values.range & sizes) == sizes;
+    assume_values(recipe, launch, (struct value_set){ values.args & shortening, knows_groups ? sizes : 0 });
+    recipe->uniform_groups = knows_groups;
     recipe->disjoint = launch->disjoint && values.range;
 }
 

@@ -203,6 +203,6 @@ void coalesce_accesses(const struct item *item, struct tile tile, const struct r
 {
     FOR_EACH(struct region *, region, regions->all)
         coalesce_function(item, tile, region->function);
-    FOR_PARTS(routine, item->next)
+    FOR_BODIES(routine, item->next)
         coalesce_function(item, tile, routine->function);
 }

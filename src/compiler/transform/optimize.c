@@ -20,9 +20,9 @@ bool suits_a_draft(const struct item *item)
     enum { LONGEST_DRAFT = 8000 };
     if (!item->recipe->is_small || item->uses_sub_groups)
         return false;
-    FOR_PARTS(part, item) {
-        ir_optimize(item->ir, part->function, "early-cse,simplifycfg");
-        make_loops_canonical(item->ir, part->function);
+    FOR_BODIES(body, item) {
+        ir_optimize(item->ir, body->function, "early-cse,simplifycfg");
+        make_loops_canonical(item->ir, body->function);
     }
     return runs_briefly(item, item->function, &(int){ LONGEST_DRAFT });
 }
@@ -48,15 +48,15 @@ void split_short_vectors(const struct item *item)
 
 void optimize_item(const struct item *item)
 {
-    FOR_PARTS(part, item)
-        ir_optimize(item->ir, part->function,
+    FOR_BODIES(body, item)
+        ir_optimize(item->ir, body->function,
                     item->recipe->tuned ? "correlated-propagation,aggressive-instcombine," COMBINE
                                           ",gvn<no-pre;no-load-pre>,"
                                           "simplifycfg<sink-common-insts>," HOIST ",dse,adce," COMBINE ",simplifycfg"
                                         : "early-cse<memssa>," COMBINE ",adce,simplifycfg");
     if (settle_unset_variables(item->ir))
-        FOR_PARTS(part, item)
-            ir_optimize(item->ir, part->function, "instsimplify");
+        FOR_BODIES(body, item)
+            ir_optimize(item->ir, body->function, "instsimplify");
 }
 
 /* A work-item's own loops and components may fill vectors. */
