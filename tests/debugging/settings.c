@@ -1,5 +1,8 @@
-/* Checked mode: skipping checks, exporting reports, and running on several cores. */
+/* Checked mode: skipping checks, exporting reports, running on several cores, and the memory that it takes. */
 #include "faults.h"
+#include "support/host.h"
+
+#include <sys/resource.h>
 
 #define TWO_FAULTS "a[i] = 1 / (bad - 1);\nb[i + bad] = 2;"
 
@@ -101,4 +104,25 @@ PROCESS_TEST(several_cores_report_what_one_would)
     expect_large_launch(t, "*b = 7;", NULL);
     expect_large_launch(t, "if (i > last / 2) b[i] = 0;", "work-item 16384 ");
     expect_large_launch(t, "if (i % (last / 8) == 0) *b = i + 1;", "work-item 4095 (local id 31 in group 127) writes");
+}
+
+static size_t peak_memory(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss * 1024;
+}
+
+/* The buffer, its unset bits, two kinds of marks, the record of accesses, and the trial's copy: under 9 in all. */
+PROCESS_TEST(memory_for_each_byte_is_as_stated)
+{
+    enum { SIZE = 16 << 20 };
+    SKIP_IF_SANITIZED();
+    open_device(t);
+    cl_kernel kernel = build_pair(t, "", "a[i] = i; a[i] += 1;");
+    expect_clean(t, kernel, PAIR_RANGE);
+    size_t before = memory_use().resident;
+    SET_ARG(kernel, 0, cl_mem, MAKE(t, clCreateBuffer, t->context, 0, SIZE, NULL));
+    expect_clean(t, kernel, GROUPED(SIZE / sizeof(cl_int), 256));
+    EXPECT_THAT(peak_memory() - before < 9 * (size_t)SIZE, "%zu bytes", peak_memory() - before);
 }

@@ -14,6 +14,7 @@ PAIR(choice_of_a_case, "int x; if (!bad) x = i; switch (x) { case 1: a[i] = 0; b
 PAIR(subscript, "uint x; if (!bad) x = i; a[i] = b[x % 64];", ADDRESS)
 PAIR(pointer, "global int *p; if (!bad) p = a; p[i] = 0;", ADDRESS, "'p'")
 PAIR(printed, "int x; if (!bad) x = i; if (i == 0) printf(\"%.0d\", x);", "is printed")
+PAIR(part_of_a_sum, "int x; if (l >= bad) x = i; a[i] = work_group_reduce_add(x);", "enters a reduction")
 PAIR(operand_of_an_atomic, "int x; if (!bad) x = i; atomic_add(a, x);", RESULT)
 PAIR(each_pass_of_a_loop_starts_anew, "for (int n = 0; n < 2; n++) { int x; if (n == 0 || !bad) x = n; a[i] += x; }", RESULT)
 PAIR(element_of_a_private_array, "int x[4]; for (int n = bad; n < 4; n++) x[n] = n; a[i] = x[l & 3] * 2;", RESULT,
@@ -24,6 +25,7 @@ PAIR_WITH(member_through_copies, "typedef struct { char c; int x, y; } S; S same
           "S s; s.x = 1; if (!bad) s.y = 2; local S all[32]; all[l] = same(s);" BARRIER "S r = all[l ^ 1]; a[i] = r.x + r.y;", RESULT)
 PAIR(component, "float4 v; v.xz = 1; v = v * v + fabs(v); a[i] = bad ? v.y : v.x + v.z;", RESULT, "'v'")
 PAIR(bits, "uint x; x = x << 8 | 5; x |= 0xF00; a[i] = (x & (0xFFF + bad * 0x1000)) + (x >> 20) * 0 + (x == 0);", RESULT)
+PAIR(bits_that_are_picked, "uint x; x = bitselect(x, (uint)i, 0xFFFFu >> bad); a[i] = x / 256 % 256;", RESULT)
 PAIR(value_that_is_discarded, "int x, y = 7 / x; float z = tan(as_float(x)) + pow(as_float(x), 1.5f);"
      "a[i] = select(1, y + (int)z, bad);", RESULT)
 PAIR(broadcast_takes_one_items_value, "int x; if (l == 0) x = i; a[i] = work_group_broadcast(x, 0) + (bad ? x : 0);", RESULT)

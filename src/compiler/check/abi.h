@@ -22,6 +22,7 @@ enum misuse {
     MISUSE_BRANCH,
     MISUSE_ADDRESS,
     MISUSE_PRINT,
+    MISUSE_REDUCTION,
     MISUSE_UPDATE, /* an atomic operation computes with what the memory holds */
     MISUSE_DIVISION,
     MISUSE_ENDED,

@@ -18,7 +18,7 @@
 #define DEPART_MARK "charcl.check.depart"
 #define SUB_GROUP_MARK "charcl.check.sub_group" /* (i32 fences, i64 lanes) */
 #define DIVISION_MARK "charcl.check.division"   /* (is_by_zero, quotient); once settled, (i1 is_fault) */
-#define PRINT_MARK "charcl.check.print"         /* (value) */
+#define USE_MARK "charcl.check.use"             /* (value, i32 misuse) */
 #define PIXEL_MARK "charcl.check.pixel"         /* (image, sampler, coordinates, i32 access) */
 #define ARRAY_MARK "charcl.check.array"         /* pointer (pointer, i64 size): a member or a row decays to a pointer */
 

@@ -49,8 +49,8 @@ static void replace_mark(struct checking *c, Value mark)
         check_division(c, mark);
     else if (ir_calls(mark, PIXEL_MARK))
         check_pixel(c, mark);
-    else if (ir_calls(mark, PRINT_MARK))
-        demand_set(c, mark, ir_operand(mark, 0), MISUSE_PRINT);
+    else if (ir_calls(mark, USE_MARK))
+        demand_set(c, mark, ir_operand(mark, 0), LLVMConstIntGetZExtValue(ir_operand(mark, 1)));
     else
         return;
     LLVMInstructionEraseFromParent(mark);

@@ -58,6 +58,8 @@ static void mark_call(struct checking *c, Value call)
     const struct ir *ir = c->ir;
     if (!ir_callee(call) || !LLVMIsDeclaration(ir_callee(call)))
         return;
+    if (calls_builtin(call, "work_group_reduce") || calls_builtin(call, "sub_group_reduce"))
+        call_mark(ir, USE_MARK, VALUES(ir_operand(call, 0), ir_i32(ir, MISUSE_REDUCTION)));
     if (calls_builtin(call, "barrier") || calls_builtin(call, "work_group_barrier"))
         mark_barrier(ir, call, ir_operand(call, 0));
     else if (calls_builtin(call, "work_group_") || calls_builtin(call, "wait_group_events"))
@@ -74,7 +76,7 @@ static void mark_call(struct checking *c, Value call)
         ir_mark(ir, call, WHOLE_COPY_MARK);
     else if (ir_calls(call, "printf"))
         FOR(i, LLVMGetNumArgOperands(call))
-            call_mark(ir, PRINT_MARK, VALUES(ir_operand(call, i)));
+            call_mark(ir, USE_MARK, VALUES(ir_operand(call, i), ir_i32(ir, MISUSE_PRINT)));
 }
 
 static Value mark_instruction(const struct ir *ir, Value inst, void *context)

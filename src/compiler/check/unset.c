@@ -136,6 +136,32 @@ static Value of_logic(const struct checking *c, Value inst)
     return ir_and(ir, ir_or(ir, unset[0], unset[1]), ir_and(ir, open[0], open[1]));
 }
 
+/* `((x ^ y) & mask) ^ x` takes each bit from one side, and is what LLVM makes of bitselect. NULL for any other. */
+static Value of_merge(const struct checking *c, Value inst)
+{
+    const struct ir *ir = c->ir;
+    FOR(sides, 8) {
+        Value x = ir_operand(inst, sides & 1), masked = ir_operand(inst, !(sides & 1));
+        Value both = ir_opcode(masked) == LLVMAnd ? ir_operand(masked, !(sides & 2)) : NULL;
+        if (!both || ir_opcode(both) != LLVMXor || ir_operand(both, !(sides & 4)) != x)
+            continue;
+        Value mask = ir_operand(masked, sides >> 1 & 1), y = ir_operand(both, sides >> 2);
+        Value taken =
+            ir_or(ir, ir_and(ir, unset_or_zero(c, x), ir_not(ir, mask)), ir_and(ir, unset_or_zero(c, y), mask));
+        return ir_or(ir, taken, unset_or_zero(c, mask));
+    }
+    return NULL;
+}
+
+/* By a power of two, these move or mask bits. */
+static Value of_division(const struct checking *c, Value inst, Type type)
+{
+    int64_t by;
+    if (!ir_constant(ir_operand(inst, 1), &by) || by <= 0 || by & (by - 1))
+        return of_any_operand(c, inst, type);
+    return LLVMBuildBinOp(c->ir->b, ir_opcode(inst), unset_of(c, ir_operand(inst, 0)), ir_operand(inst, 1), "");
+}
+
 static Value of_product(const struct checking *c, Value inst, Type type)
 {
     const struct ir *ir = c->ir;
@@ -211,11 +237,17 @@ static Value derive(const struct checking *c, Value inst, Type type)
     const struct ir *ir = c->ir;
     Value first = ir_operand(inst, 0);
     switch (ir_opcode(inst)) {
-    case LLVMPHI:            return of_phi(c, inst, type);
-    case LLVMSelect:         return of_select(c, inst, type);
-    case LLVMICmp:           return of_comparison(c, inst, type);
-    case LLVMShuffleVector:  return of_shuffle(c, inst, type);
-    case LLVMMul:            return of_product(c, inst, type);
+    case LLVMPHI:           return of_phi(c, inst, type);
+    case LLVMSelect:        return of_select(c, inst, type);
+    case LLVMICmp:          return of_comparison(c, inst, type);
+    case LLVMShuffleVector: return of_shuffle(c, inst, type);
+    case LLVMMul:           return of_product(c, inst, type);
+    case LLVMUDiv:
+    case LLVMURem:          return of_division(c, inst, type);
+    case LLVMXor:           {
+        Value merged = of_merge(c, inst);
+        return merged ? merged : of_any_operand(c, inst, type);
+    }
     case LLVMAnd:
     case LLVMOr:             return of_logic(c, inst);
     case LLVMShl:

@@ -235,6 +235,8 @@ static struct misuse_words words_for(enum misuse misuse)
         return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value decides an address", "uses it" };
     case MISUSE_PRINT:
         return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value is printed", "prints it" };
+    case MISUSE_REDUCTION:
+        return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value enters a reduction", "gives it" };
     case MISUSE_UPDATE:
         return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value is updated", "updates it" };
     default: return (struct misuse_words){ FAULT_UNINITIALIZED, "uninitialized value becomes a result", "writes it" };
