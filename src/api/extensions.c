@@ -25,6 +25,7 @@
     X(cl_khr_priority_hints, 1, 0, 0)                   \
     X(cl_khr_throttle_hints, 1, 0, 0)                   \
     X(cl_ext_image_requirements_info, 0, 5, 0)          \
+    X(cl_ext_image_from_buffer, 1, 0, 0)                \
     X(cl_ext_immutable_memory_objects, 1, 0, 0)         \
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0) \
     X(cl_khr_expect_assume, 1, 0, 0)                    \

@@ -80,14 +80,18 @@ cl_int read_image_layout(struct image_descriptor *image, cl_image_format format,
 
 static cl_int check_parent(cl_context context, cl_mem_object_type type, cl_mem parent)
 {
-    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        REQUIRE(is_buffer(parent), CL_INVALID_IMAGE_DESCRIPTOR);
-    else if (type == CL_MEM_OBJECT_IMAGE2D)
-        REQUIRE(!parent || is_buffer(parent) || (is_image(parent) && parent->type == type),
-                CL_INVALID_IMAGE_DESCRIPTOR);
-    else
-        REQUIRE(!parent, CL_INVALID_IMAGE_DESCRIPTOR);
+    bool is_view = type == CL_MEM_OBJECT_IMAGE2D && is_image(parent) && parent->type == type;
+    REQUIRE(parent ? is_buffer(parent) || is_view : type != CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_INVALID_IMAGE_DESCRIPTOR);
     REQUIRE(!parent || parent->context == context, CL_INVALID_CONTEXT);
+    return CL_SUCCESS;
+}
+
+static cl_int check_pitches_in_buffer(cl_image_format format, const cl_image_desc *desc)
+{
+    const struct image_limits *has = image_limits_of(desc->image_type);
+    size_t row_pitch = desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? 0 : desc->image_row_pitch;
+    size_t slice_pitch = has->depth || has->layers ? desc->image_slice_pitch : 0;
+    REQUIRE((row_pitch | slice_pitch) % format_pixel_size(format) == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
     return CL_SUCCESS;
 }
 
@@ -117,12 +121,14 @@ static cl_int create_image(cl_mem *result, cl_context context, const cl_mem_prop
     REQUIRE(format_is_supported(*format, desc->image_type, flags), CL_IMAGE_FORMAT_NOT_SUPPORTED);
 
     struct image_descriptor image;
+    if (is_buffer(parent))
+        TRY(check_pitches_in_buffer(*format, desc));
     TRY(read_image_layout(&image, *format, desc, host_ptr || parent));
     if (parent && memory_is_image(parent))
         TRY(lay_over_image(&image, *format, desc));
     size_t slices = (size_t)image.depth * image.layers;
     size_t slice_size = image_slice_size(&image);
-    REQUIRE(!parent || slice_size <= parent->size, CL_INVALID_IMAGE_DESCRIPTOR);
+    REQUIRE(!parent || slice_size <= parent->size / slices, CL_INVALID_IMAGE_SIZE);
     REQUIRE(slice_size <= context_hardware(context)->max_allocation / slices, CL_MEM_OBJECT_ALLOCATION_FAILURE);
 
     TRY(memory_create(result, context,

@@ -11,13 +11,13 @@ static cl_int check_extents(struct image_descriptor *image, const cl_image_forma
     return CL_SUCCESS;
 }
 
-/* Images and their rows start at whole pixels. */
-static cl_int info_alignment(struct info out, const cl_image_format *format, const cl_image_desc *desc)
+/* Pitches are whole pixels, and an image may start anywhere. */
+static cl_int info_alignment(struct info out, const cl_image_format *format, const cl_image_desc *desc, bool is_pitch)
 {
     if (desc)
         TRY(check_extents(&(struct image_descriptor){ 0 }, format, desc));
-    size_t size = format ? format_pixel_size(*format) : 0;
-    return INFO(out, size_t, size &&at_most_one_bit(size) ? size : sizeof(cl_float4));
+    size_t size = !is_pitch ? 1 : format ? format_pixel_size(*format) : 0;
+    return INFO(out, size_t, size &&at_most_one_bit(size) ? size : MAX_PIXEL_SIZE);
 }
 
 static cl_int info_size(struct info out, const cl_image_format *format, const cl_image_desc *desc)
@@ -51,8 +51,9 @@ cl_int clGetImageRequirementsInfoEXT(cl_context context, const cl_mem_properties
     struct info out = { size, value, size_ret };
     TRY(check_image_request(context, properties, flags, format, desc));
     switch (name) {
-    case CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT:
-    case CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT:    return info_alignment(out, format, desc);
+    case CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: return info_alignment(out, format, desc, false);
+    case CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT:
+    case CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT:  return info_alignment(out, format, desc, true);
     case CL_IMAGE_REQUIREMENTS_SIZE_EXT:                   return info_size(out, format, desc);
     case CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT:              return info_limit(out, desc, offsetof(struct image_limits, width));
     case CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT:             return info_limit(out, desc, offsetof(struct image_limits, height));

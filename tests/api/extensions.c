@@ -29,10 +29,10 @@ TEST(image_requirements_are_what_creating_one_takes)
     cl_image_format format = { CL_RG, CL_FLOAT };
     cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, 5, 3, .image_row_pitch = 48 };
     EXPECT_EQ(REQUIREMENT(size_t, &format, &desc, ROW_PITCH_ALIGNMENT), 8);
-    EXPECT_EQ(REQUIREMENT(size_t, NULL, NULL, BASE_ADDRESS_ALIGNMENT), 16);
+    EXPECT_EQ(REQUIREMENT(size_t, NULL, NULL, SLICE_PITCH_ALIGNMENT), 16);
     size_t size = REQUIREMENT(size_t, &format, &desc, SIZE);
     desc.mem_object = buffer(t, size - 1, NULL);
-    EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, clCreateImage, t->context, 0, &format, &desc, NULL);
+    EXPECT_REFUSED(CL_INVALID_IMAGE_SIZE, clCreateImage, t->context, 0, &format, &desc, NULL);
     desc.mem_object = buffer(t, size, NULL);
     MAKE(t, clCreateImage, t->context, 0, &format, &desc, NULL);
 
@@ -43,6 +43,21 @@ TEST(image_requirements_are_what_creating_one_takes)
     EXPECT_EQ(FUNCTION(clGetImageRequirementsInfoEXT)(t->context, NULL, 0, NULL, &desc,
                                                       CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT, 0, NULL, &size),
               CL_INVALID_IMAGE_DESCRIPTOR);
+}
+
+TEST(a_volume_lies_over_a_buffer_at_any_address)
+{
+    char *bytes = (char *)allocate(t, 1 + 24 * sizeof(cl_int)) + 1;
+    FOR(i, 24)
+        memcpy(bytes + i * sizeof(cl_int), &(cl_int){ i }, sizeof(cl_int));
+    cl_mem store = MAKE(t, clCreateBuffer, t->context, CL_MEM_USE_HOST_PTR, 24 * sizeof(cl_int), bytes);
+    cl_image_desc desc = { CL_MEM_OBJECT_IMAGE3D, 2, 2, 2, 0, 16, 48, .mem_object = store };
+    cl_mem volume = MAKE(t, clCreateImage, t->context, 0, &(cl_image_format){ CL_R, CL_SIGNED_INT32 }, &desc, NULL);
+    cl_kernel kernel = build(t, "kernel void k(global int *out, image3d_t in) { int i = get_global_id(0);"
+                                "out[i] = read_imagei(in, (int4)(i % 2, i / 2 % 2, i / 4, 0)).x; }");
+    cl_int out[8] = { 0 };
+    run(t, kernel, RANGE(8), OUT(out), VALUE(cl_mem, volume));
+    EXPECT_EACH(out, 8, i % 2 + i / 2 % 2 * 4 + i / 4 * 12);
 }
 
 TEST(an_extensions_functions_are_in_every_version)
