@@ -1,4 +1,4 @@
-/* Operations across the active lanes of a sub-group. passes/lanes.c reads their names and gives them bodies. */
+/* Operations across the active lanes of a sub-group. emit/lanes.c reads their names and gives them bodies. */
 #pragma once
 #include "compiler/builtins/generate.h"
 

@@ -37,9 +37,9 @@ PURE bool __charcl_has_fine_rsqrt(void); /* whether that is good to 14 bits, for
 /* Two families of primitives are known by their prefix. Their parameters and results are scalars.
  *
  * sleef_NAME       A pure function that SLEEF has for vectors. The vectorizer turns a call into one of
- *                  `sleef_NAME.vN` on vectors of N lanes, and passes/sleef.c turns both into SLEEF's own.
+ *                  `sleef_NAME.vN` on vectors of N lanes, and late/sleef.c turns both into SLEEF's own.
  *
  * __charcl_lanes_NAME   An operation across the active lanes of a sub-group, which is one vector. The vectorizer
  *                  calls `__charcl_lanes_NAME.vN` instead, with each argument as a vector of N lanes (N = 1
- *                  included), then an <N x i1> of the active lanes; passes/lanes.c gives that its body. It returns a
+ *                  included), then an <N x i1> of the active lanes; emit/lanes.c gives that its body. It returns a
  *                  vector, or a scalar if NAME begins with `uniform_`. Inactive lanes may hold poison. */

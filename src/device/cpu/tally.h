@@ -1,4 +1,4 @@
-/* A thread's own sums for the buffers that a kernel only adds to: see compiler/passes/tallies.c. */
+/* A thread's own sums for the buffers that a kernel only adds to: see compiler/transform/tallies.c. */
 #pragma once
 #include "core/kernel.h"
 
