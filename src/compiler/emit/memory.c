@@ -88,7 +88,10 @@ Value access_contiguous(const struct share *s)
         return contiguous(s, s->mask);
     struct ir_if all = ir_if(s->ir, all_lanes(s->w, s->mask), LIKELY);
     ir_else(s->ir, &all, contiguous(s, NULL));
-    return ir_end_if(s->ir, &all, contiguous(s, s->mask));
+    struct ir_if some = ir_if(s->ir, any_lane(s->w, &s->mask, 1), EVEN);
+    contiguous(s, s->mask);
+    ir_end_if(s->ir, &some, NULL);
+    return ir_end_if(s->ir, &all, NULL);
 }
 
 static void lane_addresses(const struct share *s, Value *addresses)
