@@ -150,3 +150,88 @@ TEST(own_function_may_have_the_name_of_a_built_in)
                     " %a = OpExtInst %int %std s_abs %p %b = OpIAdd %int %a %c1 OpReturnValue %b OpFunctionEnd"),
         abs(x) + 1);
 }
+
+TEST(integers_and_vectors_have_any_width)
+{
+    EXPECT_RESULT("", "%huge = OpTypeInt 128 0 %odd = OpTypeInt 5 0 %c70 = OpConstant %int 70",
+                  "%a = OpSConvert %huge %x %b = OpShiftLeftLogical %huge %a %c70 %three = OpUConvert %huge %c3"
+                  " %c = OpIMul %huge %b %three %d = OpSDiv %huge %c %three %e = OpShiftRightArithmetic %huge %d %c70"
+                  " %f = OpUConvert %odd %e %g = OpIAdd %odd %f %f %result = OpUConvert %int %g",
+                  2 * x & 31);
+    EXPECT_RESULT(
+        "",
+        "%int5 = OpTypeVector %int 5 %bool5 = OpTypeVector %bool 5 %flags = OpTypePointer Function %bool5"
+        " %steps = OpConstantComposite %int5 %c0 %c1 %c2 %c3 %c9",
+        "%v = OpCompositeConstruct %int5 %x %x %x %x %x %less = OpSLessThan %bool5 %v %steps"
+        " %kept = OpVariable %flags Function OpStore %kept %less %back = OpLoad %bool5 %kept"
+        " %most = OpSelect %int5 %back %steps %v %i = OpUMod %int %id %c3 %y = OpVectorExtractDynamic %int %most %i"
+        " %any = OpAny %bool %back %result = OpSelect %int %any %y %m4",
+        x >= 9            ? -4
+        : x < (x + 9) % 3 ? (x + 9) % 3
+                          : x);
+}
+
+TEST(large_array_is_a_value_too)
+{
+    EXPECT_MODULE(
+        MODULE_WITH("", "", "",
+                    GLOBALS "%n = OpConstant %int 300 %row = OpTypeArray %int %n %rows = OpTypePointer Function %row"
+                            " %zeros = OpConstantNull %row %changing = OpTypeFunction %row %row %int",
+                    INPUTS "%v = OpVariable %rows Function %zeros %w = OpVariable %rows Function"
+                           " %p = OpAccessChain %own %v %id OpStore %p %x %a = OpLoad %row %v"
+                           " %b = OpFunctionCall %row %f %a %c9 OpStore %w %b %j = OpBitwiseAnd %int %id %m4"
+                           " %q = OpAccessChain %own %w %j %result = OpLoad %int %q",
+                    "%f = OpFunction %row None %changing %old = OpFunctionParameter %row %y = OpFunctionParameter %int"
+                    " %l = OpLabel %new = OpCompositeInsert %row %y %old 4 OpReturnValue %new OpFunctionEnd"),
+        (x + 9) / 4 == 1 ? 9
+        : (x + 9) % 4    ? 0
+                         : x);
+}
+
+TEST(loop_may_have_two_entries)
+{
+    EXPECT_RESULT("", "",
+                  "%less = OpSLessThan %bool %x %c0 OpBranchConditional %less %one %other"
+                  " %one = OpLabel %a = OpPhi %int %x %start %d %other %b = OpIAdd %int %a %c1 OpBranch %other"
+                  " %other = OpLabel %c = OpPhi %int %x %start %b %one %d = OpIAdd %int %c %c2"
+                  " %more = OpSLessThan %bool %d %c9 OpBranchConditional %more %one %done"
+                  " %done = OpLabel %result = OpCopyObject %int %d",
+                  x < 0    ? 9 + (x + 9) % 3
+                  : x >= 7 ? x + 2
+                           : 9 + (x + 2) % 3);
+}
+
+TEST(atomics_work_on_narrow_integers)
+{
+    EXPECT_RESULT("",
+                  "%shorts = OpTypePointer Workgroup %short %count = OpVariable %shorts Workgroup"
+                  " %none = OpConstantNull %short %fence = OpConstant %int 0x110",
+                  "OpAtomicStore %count %c2 %c0 %none OpControlBarrier %c2 %c2 %fence %y = OpUConvert %short %id"
+                  " %old = OpAtomicIAdd %short %count %c2 %c0 %y OpControlBarrier %c2 %c2 %fence"
+                  " %sum = OpAtomicLoad %short %count %c2 %c0 %result = OpUConvert %int %sum",
+                  ITEMS * (ITEMS - 1) / 2);
+}
+
+TEST(kernel_takes_a_struct_as_a_value_or_by_its_address)
+{
+    static const char module[] =
+        "OpCapability Addresses OpCapability Kernel OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k \"k\""
+        " OpDecorate %b FuncParamAttr ByVal %void = OpTypeVoid %int = OpTypeInt 32 0 %char = OpTypeInt 8 0"
+        " %c1 = OpConstant %int 1 %two = OpConstant %int 2 %row = OpTypeArray %int %two %record = OpTypeStruct %char "
+        "%row"
+        " %ints = OpTypePointer CrossWorkgroup %int %own = OpTypePointer Function %int %place = OpTypePointer Function "
+        "%record"
+        " %kernel = OpTypeFunction %void %ints %record %place %k = OpFunction %void None %kernel"
+        " %out = OpFunctionParameter %ints %a = OpFunctionParameter %record %b = OpFunctionParameter %place %l = "
+        "OpLabel"
+        " %x = OpCompositeExtract %int %a 1 0 %p = OpAccessChain %own %b %c1 %c1 %y = OpLoad %int %p"
+        " %z = OpISub %int %x %y OpStore %out %z OpReturn OpFunctionEnd";
+    struct record {
+        cl_char tag;
+        cl_int row[2];
+    };
+    cl_int out[1];
+    run(t, MAKE(t, clCreateKernel, built(t, from_assembly(t, module), ""), "k"), RANGE(1), OUT(out),
+        VALUE(struct record, { 1, { 50, 60 } }), VALUE(struct record, { 2, { 7, 8 } }));
+    EXPECT_EQ(out[0], 42);
+}

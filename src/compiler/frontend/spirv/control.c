@@ -206,12 +206,6 @@ static bool ends_block(const uint32_t *at)
     return OPCODE(at) == SpvOpLabel || OPCODE(at) == SpvOpFunctionEnd;
 }
 
-static void read_in_function(struct spirv *module, const uint32_t *at)
-{
-    if (module->families[OPCODE(at)]->place != ANNOTATION)
-        read_instruction(module, at);
-}
-
 static void read_block(struct spirv *module, struct label *label)
 {
     module->label = label;
@@ -223,7 +217,8 @@ static void read_block(struct spirv *module, struct label *label)
             struct instruction in = open_instruction(module, label->id->definition);
             reject(&in, "the block does not end in a branch or a return");
         }
-        read_in_function(module, at);
+        if (module->families[OPCODE(at)]->place != ANNOTATION)
+            read_instruction(module, at);
     }
 }
 
@@ -267,16 +262,27 @@ static void read_blocks(struct spirv *module, struct function *function)
     check_dominance(module);
 }
 
+static void read_parameters(struct spirv *module, const struct function *function)
+{
+    for (const uint32_t *at = next_of(function->id->definition); !ends_block(at); at = next_of(at)) {
+        const struct family *family = module->families[OPCODE(at)];
+        struct instruction in = open_instruction(module, at);
+        if (OPCODE(at) == SpvOpFunctionParameter)
+            read_instruction(module, at);
+        else
+            DEMAND(&in, family->place == ANNOTATION || family == &spirv_lines || family == &spirv_extended,
+                   "it stands outside a block");
+    }
+    struct instruction in = open_instruction(module, function->id->definition);
+    DEMAND(&in, function->parameters.count == function->type->count, "it has too few parameters");
+}
+
 void read_function(struct spirv *module, struct function *function)
 {
     const struct ir *ir = module->ir;
     module->function = function;
     module->body = NEW(ir->arena, struct body, 1);
-    for (const uint32_t *at = next_of(function->id->definition); !ends_block(at); at = next_of(at))
-        if (OPCODE(at) != SpvOpExtInst && OPCODE(at) != SpvOpLine)
-            read_in_function(module, at);
-    struct instruction in = open_instruction(module, function->id->definition);
-    DEMAND(&in, function->parameters.count == function->type->count, "it has too few parameters");
+    read_parameters(module, function);
     if (function->labels.count) {
         ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function->llvm, "")); /* for variables */
         begin_lines(module, function->llvm, function);

@@ -112,6 +112,8 @@ static Value make_global_variable(struct instruction *in, const struct type *typ
     unsigned space = LLVMGetPointerAddressSpace(in->llvm);
     bool is_imported = linkage.kind == SpvLinkageTypeImport && !has_more(in) && space != SPACE_LOCAL;
     DEMAND(in, space != SPACE_GENERIC, "a variable cannot be Generic");
+    DEMAND(in, space != SPACE_PRIVATE || ir_size(in->ir, type->llvm) <= MAX_PRIVATE_MEMORY,
+           "the variable is too large");
     if (is_imported) {
         check_import(in, linkage.name);
         DEMAND(in, !is_taken(in, linkage.name), "'%s' is declared twice", linkage.name);
