@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_VECTOR_LENGTH = 256 };
+enum { MAX_VECTOR_LENGTH = 256, MAX_DEPTH = 1 << 16 };
 enum { MAX_CASES = 4096 }; /* of a switch, on which LLVM takes quadratic time */
 
 static const char *readable(struct usage_walk *walk, Value symbol)
@@ -38,8 +38,17 @@ static bool refuse_undefined(struct usage_walk *walk, Value user, Value symbol)
 
 static void add_local_variable(struct usage_walk *walk, struct usage *usage, Value variable)
 {
-    if (!list_has(&usage->local_variables, variable))
+    if (!map_get(&usage->is_listed, variable))
         list_add(&walk->job->arena, &usage->local_variables, variable);
+    map_put(&walk->job->arena, &usage->is_listed, variable, variable);
+}
+
+/* This walk and LLVM's own are recursive. */
+static bool descend(struct usage_walk *walk, Value symbol)
+{
+    return ++walk->depth <= MAX_DEPTH ||
+           job_error(walk->job, "'%s' is reached through more than the limit of %d calls or variables",
+                     readable(walk, symbol), MAX_DEPTH);
 }
 
 static bool visit_constant(struct usage_walk *walk, Value user, struct usage *usage, Value value)
@@ -64,7 +73,10 @@ bool usage_check_variable(struct usage_walk *walk, Value variable)
     if (map_get(&walk->seen, variable))
         return true;
     map_put(&walk->job->arena, &walk->seen, variable, variable);
-    return visit_constant(walk, variable, &(struct usage){ 0 }, LLVMGetInitializer(variable));
+    bool is_fit =
+        descend(walk, variable) && visit_constant(walk, variable, &(struct usage){ 0 }, LLVMGetInitializer(variable));
+    walk->depth--;
+    return is_fit;
 }
 
 static bool is_collective(Value builtin)
@@ -94,7 +106,8 @@ static bool visit_call(struct usage_walk *walk, Value function, struct usage *us
     if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)))
         return refuse(walk, function, "a variadic function");
 
-    const struct usage *inner = usage_of(walk, callee);
+    const struct usage *inner = descend(walk, callee) ? usage_of(walk, callee) : NULL;
+    walk->depth--;
     if (!inner)
         return false;
     usage->inlined_size = MIN(usage->inlined_size + inner->inlined_size, UINT32_MAX);

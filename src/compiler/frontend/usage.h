@@ -12,7 +12,8 @@ struct usage {
     uint64_t size;       /* with the callees that have barriers, since those are always inlined */
     struct list callees; /* struct usage */
     struct list local_variables;
-    bool has_barriers; /* or other operations of a whole group or sub-group */
+    struct map is_listed; /* each of those */
+    bool has_barriers;    /* or other operations of a whole group or sub-group */
     bool prints;
     bool is_known; /* false while the function's callees are being walked */
 };
@@ -21,7 +22,8 @@ struct usage_walk {
     struct job *job;
     const struct ir *ir;
     struct map seen; /* from each function to its usage, and from each variable to itself */
-    bool *lacks;     /* unless NULL, the use of something that OpenCL C or the program lacks sets this, unlogged */
+    unsigned depth;
+    bool *lacks; /* unless NULL, the use of something that OpenCL C or the program lacks sets this, unlogged */
 };
 
 /* Returns NULL, and logs why, if the function cannot be compiled. */

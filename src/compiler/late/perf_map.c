@@ -54,6 +54,8 @@ static void write_section(LLVMBinaryRef file, const char *symbol, uintptr_t addr
     char path[64];
     snprintf(path, sizeof path, "/tmp/perf-%d.map", getpid());
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return;
     struct stretch stretch = { fdopen(descriptor, "a"), symbol, address };
     if (!stretch.map) {
         close(descriptor);

@@ -236,7 +236,7 @@ void read_instruction(struct spirv *module, const uint32_t *at)
            "it stands outside a block");
     if (in.result)
         in.result->state = BEING_READ;
-    if (has_type(&in)) {
+    if (in.result && has_type(&in)) {
         in.type = in.result->type = type_of_id(&in, id_numbered(&in, at[1]));
         in.llvm = in.type->llvm;
     }
