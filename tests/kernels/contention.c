@@ -159,3 +159,30 @@ TEST(retries_in_a_loop_give_each_item_what_it_replaced)
     run(t, k, GROUPED(ITEMS, GROUP), INOUT(counters), INOUT(seen), VALUE(cl_int, 3));
     EXPECT_EACH(seen, COUNT(seen), i / ITEMS + 1);
 }
+
+TEST(items_take_a_lock_in_turn_in_a_loop_with_barriers)
+{
+    const char *source = SOURCE(kernel void k(global uint * turns) {
+        volatile local uint lock, done;
+        local uint sum;
+        if (get_local_id(0) == 0)
+            lock = done = sum = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        uint before = UINT_MAX;
+        while (done < get_local_size(0)) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            bool holds = before == UINT_MAX && !atomic_xchg(&lock, 1);
+            if (holds)
+                before = sum, sum = before + 1, done++;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (holds)
+                lock = 0;
+        }
+        turns[get_group_id(0) * get_local_size(0) + before]++;
+    });
+    for (size_t group = 8; group <= 40; group += 32) {
+        cl_uint turns[ITEMS] = { 0 };
+        run(t, build(t, source), GROUPED(ITEMS, group), INOUT(turns));
+        EXPECT_EACH(turns, ITEMS, 1);
+    }
+}

@@ -132,11 +132,21 @@ static bool has_reads_that_synchronize(const struct cfg *cfg, const struct loop 
     return false;
 }
 
+/* There the others of the group get their turn. */
+static bool meets_barrier_in_each_pass(const struct cfg *cfg, const struct loop *loop)
+{
+    for (unsigned i = loop->header->index; i < loop->end; i++)
+        FOR_INSTS(inst, cfg->nodes[i]->block)
+            if (ir_calls(inst, BARRIER_NAME) && runs_in_each_pass(loop, cfg->nodes[i]))
+                return true;
+    return false;
+}
+
 struct waiting waiting_of(const struct item *item, const struct cfg *cfg, const struct loop *loop)
 {
     struct waiting waiting = { NEVER_WAITS };
     struct slice s = { item, cfg, loop };
-    if (has_reads_that_synchronize(cfg, loop))
+    if (has_reads_that_synchronize(cfg, loop) && !meets_barrier_in_each_pass(cfg, loop))
         add_exits(&s);
     FOR_EACH(Value, value, s.values) {
         if (tests_retry(&s, value)) {
