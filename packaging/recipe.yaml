@@ -37,7 +37,7 @@ requirements:
         - ${{ compiler("cxx") }}
         - ${{ stdlib("c") }}
         - cmake
-        - lld 22.*
+        - lld
         - ninja
         - python
   host:
