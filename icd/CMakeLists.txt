@@ -8,6 +8,12 @@ target_compile_definitions(charcl PRIVATE "CL_API_ENTRY=__attribute__((visibilit
 target_include_directories(charcl SYSTEM PRIVATE ${HWLOC_INCLUDE_DIR})
 target_link_libraries(charcl PRIVATE ${HWLOC_LIBRARY} m)
 
+# A short command passes through a dozen small files, and calls between them would be a seventh of its cost.
+if(NOT CHARCL_SANITIZE)
+    target_compile_options(charcl PRIVATE -flto)
+    target_link_options(charcl PRIVATE -flto)
+endif()
+
 # The loader has functions of the same names as ours, and workers outlive any dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(charcl PRIVATE LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete,--as-needed)

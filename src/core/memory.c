@@ -92,7 +92,11 @@ static int order_pointers(const void *a, const void *b)
 cl_int memory_add_mapping(cl_mem mem, void *pointer)
 {
     pthread_mutex_lock(mem->context->lock);
-    bool added = tsearch(pointer, &mem->mappings, order_pointers);
+    bool added = true;
+    if (mem->mapping)
+        added = tsearch(pointer, &mem->mappings, order_pointers);
+    else
+        mem->mapping = pointer;
     mem->mapping_count += added;
     pthread_mutex_unlock(mem->context->lock);
     REQUIRE(added, CL_OUT_OF_HOST_MEMORY);
@@ -102,7 +106,7 @@ cl_int memory_add_mapping(cl_mem mem, void *pointer)
 bool memory_has_mapping(cl_mem mem, const void *pointer)
 {
     pthread_mutex_lock(mem->context->lock);
-    bool found = tfind(pointer, &mem->mappings, compare_pointers);
+    bool found = (pointer && pointer == mem->mapping) || tfind(pointer, &mem->mappings, compare_pointers);
     pthread_mutex_unlock(mem->context->lock);
     return found;
 }
@@ -110,7 +114,10 @@ bool memory_has_mapping(cl_mem mem, const void *pointer)
 void memory_remove_mapping(cl_mem mem, const void *pointer)
 {
     pthread_mutex_lock(mem->context->lock);
-    mem->mapping_count -= tdelete(pointer, &mem->mappings, compare_pointers) != NULL;
+    bool is_apart = pointer == mem->mapping;
+    mem->mapping_count -= is_apart || tdelete(pointer, &mem->mappings, compare_pointers);
+    if (is_apart)
+        mem->mapping = NULL;
     pthread_mutex_unlock(mem->context->lock);
 }
 

@@ -26,7 +26,7 @@ struct _cl_mem {
     struct block *block; /* in checked mode */
     struct properties properties;
     bool has_device_address;
-    void *mappings; /* a search tree, under the context's lock */
+    void *mapping, *mappings; /* one or NULL, and a search tree of any others; under the context's lock */
     cl_uint mapping_count;
     struct image_descriptor image;
 };
