@@ -7,18 +7,18 @@ static const char *const cpus[CPUS] = { "--cpu=avx2", "--cpu=avx512", "--cpu=neo
 /* The line under test is the third. */
 static const char *shown(struct fixture *t, const char *line, const char *view, const char *cpu, const char *launch)
 {
-    const char *source =
-                   text(t,
-                        "kernel void k(global float *y, global const float *x, global int *at, global uchar *bytes,"
-                        "              constant uchar *box, int n) {  int i = get_global_id(0); float v = y[i];"
-                        "int j = at[i], row = get_global_id(1); global float4 *y4 = (global float4 *)y;"
-                        "global const float4 *x4 = (global const float4 *)x;\n\n%s\ny[i] = v; }",
-                        line),
-               *output;
+    const char *source = text(t,
+                              "kernel void k(global float *y, global const float *x, global int *at,"
+                              "              global uchar *bytes, constant uchar *box, int n) {"
+                              "    int i = get_global_id(0), j = at[i], row = get_global_id(1);"
+                              "    float v = y[i];"
+                              "    global float4 *y4 = (global float4 *)y;"
+                              "    global const float4 *x4 = (global const float4 *)x;\n\n%s\ny[i] = v; }",
+                              line);
+    const char *program = TESTS_BUILD_DIR "/../bin/charcl-cc", *output;
     write_file(scratch_path(t, "k.cl"), source, strlen(source));
     trying("%s %s", cpu, line);
-    int status = RUN_PROGRAM(t, &output, TESTS_BUILD_DIR "/../bin/charcl-cc", scratch_path(t, "k.cl"), view, cpu,
-                             launch, "-cl-std=CL3.0");
+    int status = RUN_PROGRAM(t, &output, program, scratch_path(t, "k.cl"), view, cpu, launch, "-cl-std=CL3.0");
     EXPECT_THAT(status == 0, "%s", output);
     return output;
 }
@@ -133,7 +133,7 @@ TEST(unknown_processor_is_named)
 {
     const char *output;
     write_file(scratch_path(t, "k.cl"), "kernel void k() {}", 18);
-    EXPECT_EQ(RUN_PROGRAM(t, &output, TESTS_BUILD_DIR "/../bin/charcl-cc", scratch_path(t, "k.cl"), "--cpu=z80"), 1);
+    EXPECT_EQ(RUN_PROGRAM(t, &output, program, scratch_path(t, "k.cl"), "--cpu=z80"), 1);
     EXPECT_CONTAINS(output, "'z80'");
 }
 

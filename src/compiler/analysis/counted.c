@@ -162,7 +162,7 @@ static bool has_scalar_form(Value inst)
 
 static bool find_test(struct counted_loop *c)
 {
-    static const LLVMIntPredicate opposites[] = {
+    static const unsigned char opposites[] = {
         [LLVMIntEQ] = LLVMIntNE,   [LLVMIntNE] = LLVMIntEQ,   [LLVMIntUGT] = LLVMIntULE, [LLVMIntUGE] = LLVMIntULT,
         [LLVMIntULT] = LLVMIntUGE, [LLVMIntULE] = LLVMIntUGT, [LLVMIntSGT] = LLVMIntSLE, [LLVMIntSGE] = LLVMIntSLT,
         [LLVMIntSLT] = LLVMIntSGE, [LLVMIntSLE] = LLVMIntSGT,
@@ -272,7 +272,8 @@ struct counted_loop *as_counted_loop(const struct item *item, const struct cfg *
     if (!may_be_counted_loop(cfg, loop))
         return NULL;
     struct counted_loop *c = NEW(ir->arena, struct counted_loop, 1);
-    *c = (struct counted_loop){ cfg, loop, loop->header->dominator->block, cfg->nodes[loop->end - 1]->block };
+    c->cfg = cfg, c->loop = loop;
+    c->before = loop->header->dominator->block, c->latch = cfg->nodes[loop->end - 1]->block;
     FOR_PHIS(phi, loop->header->block) {
         struct carried *carried = NEW(ir->arena, struct carried, 1);
         *carried = (struct carried){ phi, ir_incoming(phi, c->latch) };
