@@ -3,6 +3,7 @@
 
 enum { AVX2, AVX512, NEON, CPUS };
 static const char *const cpus[CPUS] = { "--cpu=avx2", "--cpu=avx512", "--cpu=neon" };
+static const char program[] = TESTS_BUILD_DIR "/../bin/charcl-cc";
 
 /* The line under test is the third. */
 static const char *shown(struct fixture *t, const char *line, const char *view, const char *cpu, const char *launch)
@@ -15,7 +16,7 @@ static const char *shown(struct fixture *t, const char *line, const char *view, 
                               "    global float4 *y4 = (global float4 *)y;"
                               "    global const float4 *x4 = (global const float4 *)x;\n\n%s\ny[i] = v; }",
                               line);
-    const char *program = TESTS_BUILD_DIR "/../bin/charcl-cc", *output;
+    const char *output;
     write_file(scratch_path(t, "k.cl"), source, strlen(source));
     trying("%s %s", cpu, line);
     int status = RUN_PROGRAM(t, &output, program, scratch_path(t, "k.cl"), view, cpu, launch, "-cl-std=CL3.0");
