@@ -135,6 +135,7 @@ static void apply_mode(struct spirv *module, const uint32_t *at, Value kernel)
     uint32_t mode = take_word(&in);
     spend(&in, 1);
     DEMAND(&in, mode != SpvExecutionModeRoundingModeRTZ, "this device rounds arithmetic only to nearest");
+    DEMAND(&in, mode != SpvExecutionModeDenormFlushToZero, "this device flushes denormals only by a build option");
     FOR(s, COUNT(sizes)) {
         if (mode != sizes[s].literal && mode != sizes[s].by_id)
             continue;
