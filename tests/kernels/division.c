@@ -62,6 +62,34 @@ static cl_ulong dividend_for(cl_ulong divisor, size_t i)
     return i % 3 ? any - any % divisor + i % 5 - 2 : any + i / 32 % 2;
 }
 
+TEST(shared_divisor_is_exact_on_either_side_of_each_multiple)
+{
+    enum { ITEMS = 512, DIVISORS = 200 };
+    const char *types[] = { "uchar", "short", "ushort", "int", "uint" };
+    cl_uint divisors[DIVISORS], wrong[ITEMS];
+    FOR(d, DIVISORS)
+        divisors[d] = d < 50 ? d + 1 : hash(d) >> d % 32;
+    FOR(type, COUNT(types)) {
+        trying("%s", types[type]);
+        cl_kernel k = build(
+            t, text(t,
+                    "typedef %s T;"
+                    "kernel void k(global uint *wrong, global const uint *divisors, int count) {"
+                    "    uint i = get_global_id(0), any = i < 6 ? ~0u >> i / 3 : i * 0x9e3779b9u;"
+                    "    wrong[i] = 0;"
+                    "    for (int d = 0; d < count; d++) {"
+                    "        T y = divisors[d];"
+                    "        if (y == 0 || (long)y == -1) continue;"
+                    "        T x = (T)any / y * y + i %% 3 - 1, q = x / y, r = x %% y;"
+                    "        wrong[i] += (long)q * y + r != x || abs(r) >= abs(y) || (long)r * (x < 0 ? -1 : 1) < 0;"
+                    "    }"
+                    "}",
+                    types[type]));
+        run(t, k, RANGE(ITEMS), OUT(wrong), IN(divisors), VALUE(cl_int, DIVISORS));
+        EXPECT_EACH(wrong, ITEMS, 0);
+    }
+}
+
 TEST(division_of_64_bits_is_exact)
 {
     enum { N = 4096 };

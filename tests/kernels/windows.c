@@ -10,6 +10,14 @@ TWIN_TEST(idle_lanes_lie_outside_the_buffer, {
         out[i] = in[(uint)(i - 5) / 2] + in[(i - 5) ^ 3] + ((const uchar *)in)[(uint)(i - 5) / 3];
 })
 
+TWIN_TEST(partners_within_blocks_of_any_length, {
+    uint sum = 0;
+    for (int block = 1; block <= n && block < 200; block += block / 2 + 1)
+        for (int distance = 1; distance < block; distance *= 2)
+            sum = 3 * sum + in[(block + 1) * (i / block) + ((i % block) ^ distance)];
+    out[i] = sum;
+})
+
 TWIN_TEST(clamps_and_remainders_bound_an_index, {
     int v = in[i] % 100 - 50;
     out[i] = in[clamp(v, 0, 15)] + 3 * in[clamp(v, -6, 9) + 6] + 5 * in[in[i] % 13] + 7 * in[v % 9 + 8] +

@@ -4,17 +4,25 @@
 
 #include <sys/param.h>
 
-/* A float with room for every bit gives the exact quotient. */
-static Value narrow_quotient(const struct widener *w, Value x, Value y, bool is_signed)
+/* A float with room for every bit gives the exact quotient. So does a shared divisor's reciprocal, if it is high by
+ * more than roundings can take away, and by too little to reach the next whole number. */
+static Value narrow_quotient(const struct widener *w, Value inst, Value x, Value y, unsigned copy)
 {
     const struct ir *ir = w->ir;
-    Type type = LLVMTypeOf(x);
-    bool fits_float = ir_bits(ir_scalar_type(type)) <= 16;
-    Type reals = wide_type(w, (fits_float ? LLVMFloatTypeInContext : LLVMDoubleTypeInContext)(ir->context));
+    bool is_signed = ir_opcode(inst) == LLVMSDiv || ir_opcode(inst) == LLVMSRem;
+    bool fits_float = ir_bits(LLVMTypeOf(inst)) <= 16;
+    Type real = (fits_float ? LLVMFloatTypeInContext : LLVMDoubleTypeInContext)(ir->context),
+         reals = wide_type(w, real);
     LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    Value ratio = LLVMBuildFDiv(ir->b, LLVMBuildCast(ir->b, to_real, x, reals, ""),
-                                LLVMBuildCast(ir->b, to_real, y, reals, ""), "");
-    return LLVMBuildCast(ir->b, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+    Value ratio = LLVMBuildCast(ir->b, to_real, x, reals, ""), divisor = ir_operand(inst, 1);
+    if (is_scalar(shape_of(w->analysis, divisor))) {
+        Value shared = LLVMBuildCast(ir->b, to_real, base_of(w, divisor, row_of(w, copy)), real, "");
+        Value inverse = LLVMBuildFDiv(ir->b, LLVMConstReal(real, fits_float ? 1 + 0x1p-20 : 1 + 0x1p-40), shared, "");
+        ratio = LLVMBuildFMul(ir->b, ratio, broadcast(w, inverse), "");
+    } else {
+        ratio = LLVMBuildFDiv(ir->b, ratio, LLVMBuildCast(ir->b, to_real, y, reals, ""), "");
+    }
+    return LLVMBuildCast(ir->b, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, LLVMTypeOf(x), "");
 }
 
 /* floor(x * factor), which must be under 2^52. Adding that leaves it in the low bits, where AVX2 has no conversion. */
@@ -134,7 +142,7 @@ Value widen_division(const struct widener *w, Value inst, unsigned copy)
     if (is_left_to_llvm(w, ir_operand(inst, 1)))
         return LLVMBuildBinOp(ir->b, opcode, x, y, "");
     if (LLVMTypeOf(inst) != ir->i64) {
-        Value quotient = narrow_quotient(w, x, y, is_signed);
+        Value quotient = narrow_quotient(w, inst, x, y, copy);
         return is_quotient ? quotient : ir_sub(ir, x, ir_mul(ir, quotient, y));
     }
     struct division d = (is_signed ? divide_signed : divide_unsigned)(w, x, y);

@@ -131,19 +131,25 @@ static Value open_flipped(struct share *s)
 {
     const struct ir *ir = s->ir;
     const struct widener *w = s->w;
-    const struct term *term = ((struct pick *)s->plan->window.picks.items[0])->term;
-    Value flip = s->plan->window.flip;
+    const struct window *window = &s->plan->window;
+    const struct term *term = window->flip.term;
+    Value flip = window->flip.exchange;
     unsigned shared = is_scalar(shape_of(w->analysis, ir_operand(flip, 1))), row = row_of(w, s->copy);
     Value id = ir_operand(flip, !shared), within = ir_const(LLVMTypeOf(flip), s->access->lanes - 1);
     Value distance = ir_and(ir, base_of(w, ir_operand(flip, shared), row), within);
     distance = LLVMIsAConstantInt(distance) ? distance : LLVMBuildFreeze(ir->b, distance, "");
     Value first = LLVMBuildFreeze(ir->b, ir_part(ir, vector_of(w, term->value, s->copy), 0), "");
     Value origin = ir_sub(ir, first, ir_zext(ir, distance, LLVMTypeOf(first)));
-    s->window_start = add_term(s, shared_part(s, &s->plan->window.address), term, origin);
+    s->window_start = add_term(s, shared_part(s, &window->address), term, origin);
+    FOR_EACH(struct term *, other, window->address.terms)
+        if (other != term && !is_scalar(shape_of(w->analysis, other->value)))
+            s->window_start = add_term(s, s->window_start, other, first_of(w, other->value, s->copy));
     s->window_picks =
         ir_xor(ir, ir_ramp(ir->i32, s->access->lanes, 0, 1), broadcast(w, ir_zext(ir, distance, ir->i32)));
     Value is_aligned = LLVMBuildFreeze(ir->b, ir_equals(ir, ir_and(ir, first_of(w, id, s->copy), within), 0), "");
     Value holds = ir_both(ir, valid_of(w, id, row), is_aligned);
+    FOR_EACH(Value, level, window->flip.level)
+        holds = ir_both(ir, holds, valid_of(w, level, row));
     return ir_both(ir, holds, has_room(ir, term, origin, s->access->lanes - 1));
 }
 
@@ -169,7 +175,7 @@ static void align_table(const struct share *s)
 Value open_window(struct share *s)
 {
     const struct ir *ir = s->ir;
-    if (s->plan->window.flip)
+    if (s->plan->window.flip.exchange)
         return open_flipped(s);
     align_table(s);
     Type words = wide_type(s->w, ir->i32);
@@ -240,5 +246,5 @@ Value access_window(const struct share *s)
 {
     if (s->attempt.needs_stride)
         return (s->access->is_store ? store_with_stride : load_with_stride)(s);
-    return (s->plan->window.flip ? access_flipped : look_up)(s);
+    return (s->plan->window.flip.exchange ? access_flipped : look_up)(s);
 }

@@ -92,7 +92,7 @@ static float cost_of_window(const struct access *x, struct attempt attempt, cons
         return cost_of_strided_window(x, x->is_masked && !attempt.needs_all_lanes);
     if (!window->vectors)
         return IMPOSSIBLE;
-    if (window->flip)
+    if (window->flip.exchange)
         return 2 * costs->branch + costs->permutation + (x->is_store ? costs->masked_store : 0);
     float permutations = (float)howmany(window->vectors, x->target->permutes.sources);
     return costs->branch +
@@ -245,7 +245,7 @@ struct access_plan plan_access(const struct access *x)
         plan.window = find_window(x);
     struct offer permuted = cheapest(x, window, 1 << WINDOW, false, false);
     /* In local memory, every group has edges at which a probable stride fails. */
-    bool often_fails = window->flip || LLVMGetPointerAddressSpace(LLVMTypeOf(x->pointer)) == SPACE_LOCAL;
+    bool often_fails = window->flip.exchange || LLVMGetPointerAddressSpace(LLVMTypeOf(x->pointer)) == SPACE_LOCAL;
     if (permuted.cost < general.cost && (!plan.count || often_fails))
         add(&plan, x, permuted);
     else if (!plan.count && add(&plan, x, general))

@@ -40,12 +40,19 @@ struct attempt {
     bool needs_all_lanes;
 };
 
+/* An `xor` that exchanges lanes within one vector, as in a sorting network or an FFT. */
+struct flip {
+    Value exchange;
+    const struct term *term; /* which holds it */
+    struct list level;       /* the address's other values, which lanes must be found to share */
+};
+
 /* Where lanes lie in a window if no stride says so: each term that differs between them moves in a short range. */
 struct window {
     struct address address;
     struct list picks; /* struct pick */
     unsigned vectors;
-    Value flip; /* if not NULL, this `xor` exchanges lanes within one vector, as in a sorting network or an FFT */
+    struct flip flip; /* in place of picks */
 };
 
 struct pick {

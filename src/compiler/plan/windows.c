@@ -10,24 +10,53 @@ enum {
     DEEPEST = 4,
 };
 
-/* Finds `id ^ distance` in a value that is that plus something that all lanes share. */
-static Value flip_in(const struct analysis *a, Value value, unsigned depth)
+/* Probably the same in all lanes, as `id / width` is. */
+static bool is_level(const struct analysis *a, Value value)
+{
+    return shape_of(a, value).kind != VARYING && !shape_of(a, value).stride;
+}
+
+/* Finds `id ^ distance` in a value that is that plus level values, and adds those to the list. */
+static Value flip_in(const struct analysis *a, Value value, unsigned depth, struct list *level)
 {
     LLVMOpcode opcode = ir_opcode(value);
     if (opcode == LLVMTrunc ||
         ((opcode == LLVMSExt || opcode == LLVMZExt) && ir_opcode(ir_operand(value, 0)) == LLVMXor))
-        return ir_bits(LLVMTypeOf(value)) >= 32 ? flip_in(a, ir_operand(value, 0), depth) : NULL;
+        return ir_bits(LLVMTypeOf(value)) >= 32 ? flip_in(a, ir_operand(value, 0), depth, level) : NULL;
     if (!depth || (opcode != LLVMXor && opcode != LLVMAdd && !(opcode == LLVMOr && LLVMGetIsDisjoint(value))))
         return NULL;
-    unsigned shared = is_scalar(shape_of(a, ir_operand(value, 1)));
-    Value other = ir_operand(value, !shared);
-    if (!is_scalar(shape_of(a, ir_operand(value, shared))))
-        return NULL;
-    if (opcode != LLVMXor)
-        return flip_in(a, other, depth - 1);
-    return shape_of(a, other).kind != VARYING && shape_of(a, other).stride == 1 && ir_bits(LLVMTypeOf(value)) >= 8
-               ? value
-               : NULL;
+    unsigned side = is_level(a, ir_operand(value, 1));
+    Value shared = ir_operand(value, side), other = ir_operand(value, !side);
+    if (opcode != LLVMXor) {
+        list_add(a->ir->arena, level, shared);
+        return is_level(a, shared) ? flip_in(a, other, depth - 1, level) : NULL;
+    }
+    bool counts_lanes = shape_of(a, other).kind != VARYING && shape_of(a, other).stride == 1;
+    return is_scalar(shape_of(a, shared)) && counts_lanes && ir_bits(LLVMTypeOf(value)) >= 8 ? value : NULL;
+}
+
+static bool find_flip(const struct access *x, struct window *window)
+{
+    const struct analysis *a = x->analysis;
+    struct flip flip = { 0 };
+    FOR_EACH(struct term *, term, window->address.terms) {
+        if (is_level(a, term->value)) {
+            list_add(a->ir->arena, &flip.level, term->value);
+            continue;
+        }
+        if (flip.term)
+            return false;
+        flip.term = term;
+    }
+    if (!flip.term || flip.term->scale != x->size || ir_bits(LLVMTypeOf(flip.term->value)) < 32 ||
+        (x->is_masked && !has_masked_form(x)) || !(flip.exchange = flip_in(a, flip.term->value, DEEPEST, &flip.level)))
+        return false;
+    bool is_permuted_at_once = x->size >= 4 && 8 * x->size * x->lanes <= 2LL * x->target->vector_bits;
+    if (!is_permuted_at_once && !LLVMIsAConstantInt(ir_operand(flip.exchange, 1)))
+        return false;
+    window->flip = flip;
+    window->vectors = 1;
+    return true;
 }
 
 /* LLVM takes a load that is larger than a variable to miss it, and so to miss the stores to it. */
@@ -61,11 +90,13 @@ struct window find_window(const struct access *x)
 {
     const struct analysis *a = x->analysis;
     struct window none = { 0 }, window = { address_of(a->item, x->pointer, FEW_STEPS) };
-    if (!is_element(x) || LLVMGetVolatile(x->inst) || !is_scalar(shape_of(a, window.address.base)) || x->lanes < 4)
+    if (!is_element(x) || LLVMGetVolatile(x->inst) || !is_scalar(shape_of(a, window.address.base)) || x->lanes < 4 ||
+        !x->target->permutes.intrinsic)
         return none;
+    if (find_flip(x, &window))
+        return window;
     uint64_t bytes = x->size,
              most = (uint64_t)(a->scope == WHOLE_TILE ? MOST_VECTORS : MOST_AT_EDGES) * x->target->vector_bits / 8;
-    const struct pick *last = NULL;
     FOR_EACH(struct term *, term, window.address.terms) {
         if (is_scalar(shape_of(a, term->value)))
             continue;
@@ -75,17 +106,8 @@ struct window find_window(const struct access *x)
         *pick = pick_of(x, &window.address, term);
         list_add(a->ir->arena, &window.picks, pick);
         bytes += MIN(width_of(pick->range), most) * term->scale;
-        last = pick;
     }
-    Value flip = window.picks.count == 1 ? flip_in(a, last->term->value, DEEPEST) : NULL;
-    if (flip && last->term->scale == x->size && ir_bits(LLVMTypeOf(last->term->value)) >= 32 &&
-        (has_masked_form(x) || !x->is_masked) && x->target->permutes.intrinsic &&
-        (LLVMIsAConstantInt(ir_operand(flip, 1)) ||
-         (x->size >= 4 && 8 * x->size * x->lanes <= 2LL * x->target->vector_bits)))
-        window.flip = flip;
-    if (window.flip)
-        return window.vectors = 1, window;
-    if (!last || x->is_store || bytes > most || !x->target->permutes.intrinsic || !may_be_overread(a->ir, x->pointer))
+    if (!window.picks.count || x->is_store || bytes > most || !may_be_overread(a->ir, x->pointer))
         return none;
     window.vectors = howmany(8 * bytes, x->target->vector_bits);
     return window;
