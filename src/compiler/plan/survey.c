@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+enum { STEPS_FOR_A_LANE = 3 }; /* to take its operand out, to do the work, and to put the result in */
+
 /* What an instruction becomes for one vector. */
 struct estimate {
     float cost;
@@ -283,7 +285,9 @@ struct survey survey_kernel(const struct analysis *a)
             double cost = passes * idling * estimate->cost;
             survey.scalar_cost += passes * a->tile.lanes * scalar_cost(a, node, inst) / MAX(together, 1);
             survey.vector_cost += cost;
-            survey.size += is_free(inst) ? 0 : estimate->by_lanes ? a->tile.lanes : registers_of(a, inst);
+            survey.size += is_free(inst)        ? 0
+                           : estimate->by_lanes ? STEPS_FOR_A_LANE * a->tile.lanes
+                                                : registers_of(a, inst);
             survey.has_gathers |= estimate->by_lanes;
             if (estimate->element_bits)
                 survey.narrowest = MIN(survey.narrowest, estimate->element_bits);
