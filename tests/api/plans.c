@@ -110,6 +110,17 @@ TEST(only_the_loop_that_waits_stays_scalar)
     EXPECT(!strstr(plan_of(t, counter, AVX2, "--recipe=lanes=8"), "a loop that"));
 }
 
+TEST(loop_of_gathers_is_set_aside_in_a_kernel_with_barriers)
+{
+    const char *line = "for (int k = j; k < at[i + 1]; k++) v += x[k] * x[at[k]]; barrier(CLK_GLOBAL_MEM_FENCE);";
+    FOR(cpu, CPUS) {
+        const char *plan = plan_of(t, line, cpu, "--recipe=tuned");
+        EXPECT_CONTAINS(plan, "k.cl:3: stays scalar: gathers");
+        EXPECT_CONTAINS(plan, "k.cl:4: contiguous store");
+        EXPECT(!strstr(plan_of(t, line, cpu, "--recipe=tuned lanes=8 parts=off"), "stays scalar"));
+    }
+}
+
 TEST(hints_can_be_refused)
 {
     const char *line = "for (int k = 0; k < 1000; k++) v += x[4096 * k + i];";

@@ -263,3 +263,43 @@ TEST(conditional_barrier_in_nested_loops_resumes_the_right_pass)
     run(t, k, GROUPED(ITEMS, GROUP), INOUT(out), IN(in), VALUE(cl_int, 3), VALUE(cl_int, 0), VALUE(cl_int, 1));
     EXPECT_EACH(out, ITEMS, want + in[i]);
 }
+
+static cl_uint after_ragged_walks(const cl_uint *links, cl_uint i)
+{
+    cl_uint counts[4] = { 0 }, sum = 0;
+    FOR(round, 3)
+        for (cl_uint k = i + round; k < i + links[i] % 9; k++) {
+            cl_uint link = links[links[links[k % ITEMS]]];
+            if (link % 16 == 0)
+                break;
+            counts[link % 4]++;
+            sum += links[link] * k;
+        }
+    return sum + (counts[i % 4] << 24);
+}
+
+TEST(ragged_loop_of_gathers_hands_its_results_across_barriers)
+{
+    cl_kernel k = build(t, SOURCE(kernel void k(global uint * out, global const uint *links, uint n, int rounds) {
+                            local uint slot[32];
+                            uint i = get_global_id(0), l = get_local_id(0), counts[4] = { 0 }, sum = 0;
+                            for (int round = 0; round < rounds; round++) {
+                                for (uint k = i + round; k < i + links[i] % 9; k++) {
+                                    uint link = links[links[links[k & (n - 1)]]];
+                                    if (link % 16 == 0)
+                                        break;
+                                    counts[link % 4]++;
+                                    sum += links[link] * k;
+                                }
+                                barrier(CLK_LOCAL_MEM_FENCE);
+                            }
+                            slot[l] = sum + (counts[i % 4] << 24);
+                            barrier(CLK_LOCAL_MEM_FENCE);
+                            out[i] = slot[l ^ 1];
+                        }));
+    cl_uint links[ITEMS], out[ITEMS];
+    FOR(i, ITEMS)
+        links[i] = hash(i) % ITEMS;
+    run(t, k, GROUPED(ITEMS, GROUP), OUT(out), IN(links), VALUE(cl_uint, ITEMS), VALUE(cl_int, 3));
+    EXPECT_EACH(out, ITEMS, after_ragged_walks(links, i ^ 1));
+}

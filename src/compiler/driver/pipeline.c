@@ -106,6 +106,8 @@ static struct plan choose(const struct kernel_source *source, const struct item 
     STAGE("within",
           if (is_own) FOR_BODIES(body, item) vectorize_within_item(body, plan.form != OWN_VECTORS, !along_loops));
     STAGE("tile", plan = choose_tile(item, plan));
+    STAGE("loop-parts",
+          if (plan.has_parts) refresh(item, &plan, &a, outline_loops(ir, choose_scalar_loops(item, plan.tile))));
     STAGE("steps", if (rearranges) note_steps_across_barriers(&a));
     STAGE("walks", if (rearranges) unroll_walks(&a));
     return plan;

@@ -28,7 +28,8 @@ enum item_param {
 #define KERNEL_ENTRY_NAME "charcl_entry"
 #define LANES_PREFIX "__charcl_lanes_"
 #define ROUTINE_PREFIX "routine."
-#define PART_PREFIX "charcl.part"     /* what must run one work-item at a time */
+#define PART_PREFIX "charcl.part"            /* what must run one work-item at a time */
+#define LOOP_PART_PREFIX PART_PREFIX ".loop" /* what is only cheaper so */
 #define PASSES_PREFIX "charcl.passes" /* a pass of a loop, for ITEM_LANE to count; its own parameters are uniform */
 #define LANES_BARRIER_NAME LANES_PREFIX "uniform_barrier"
 #define RSQRT_ESTIMATE_NAME "__charcl_rsqrt_estimate"

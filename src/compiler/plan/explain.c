@@ -36,7 +36,9 @@ static void explain_access(const struct remarks *remarks, const struct plan *pla
 
 static void explain_operation(const struct remarks *remarks, const struct analysis *a, Value inst)
 {
-    if (ir_calls(inst, PART_PREFIX))
+    if (ir_calls(inst, LOOP_PART_PREFIX))
+        remark(remarks, inst, "stays scalar: gathers and scatters would cost this loop more than vectors save");
+    else if (ir_calls(inst, PART_PREFIX))
         remark(remarks, inst, "stays scalar: a loop that may wait for other work-items runs lane by lane");
     else if (ir_has_effect(inst) && runs_by_lanes(a, inst))
         remark(remarks, inst, "stays scalar: %s runs lane by lane",

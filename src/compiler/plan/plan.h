@@ -20,6 +20,7 @@ struct plan {
     unsigned pass_lanes; /* if it is ALONG_LOOPS */
     unsigned band_rows;  /* if not zero, tiles run down each column of a band this tall before the next column */
     uint32_t streamed;   /* bit i: stores to argument i go around the cache */
+    bool has_parts;      /* some loops run one work-item at a time, though it is IN_LANES */
     bool is_final;       /* tuning would cost much and gain little */
     struct proposals proposals;
 };
@@ -36,6 +37,9 @@ static inline struct plan scalar_plan(enum form form, const char *because)
 
 /* As the cost model sees the item function: one vector, and two rows if there are any. */
 struct analysis analyse_for_choice(const struct item *item, struct tile tile);
+
+/* If the plan has parts: the struct loop of each. */
+struct list choose_scalar_loops(const struct item *item, struct tile tile);
 
 /* loops.c: those to run in lanes, as struct counted_loop. */
 struct list choose_loops(const struct item *item, unsigned lanes);

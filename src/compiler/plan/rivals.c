@@ -45,10 +45,9 @@ static void add_tile(struct proposer *p, unsigned vectors, unsigned rows)
     uint64_t width = row_length(p->item, tile), height = p->item->linear ? 1 : extent_of(p->item, tile, DOWN);
     if (vectors && rows && vectors * rows <= MAX_COPIES && rows <= MIN(MAX_ROWS, MAX(height, 1)) &&
         (uint64_t)vectors * tile.lanes <= MAX(width, tile.lanes))
-        add(p, (struct choices){ tile.lanes, vectors, rows, tile.axis + 1 });
+        add(p, (struct choices){ tile.lanes, vectors, rows, tile.axis + 1, .parts = p->proposals.taken.parts });
 }
 
-/* Other lanes change the time most. */
 static void propose_single_items(struct proposer *p)
 {
     const struct hot_part *hot = &p->survey->hot;
@@ -65,8 +64,12 @@ static void propose_lanes(struct proposer *p)
     const struct survey *survey = p->survey;
     if (plan->form != IN_LANES && p->item->rows != FEW_ITEMS)
         add_lanes(p, plan->second.lanes ? plan->second.lanes : p->item->target->vector_bits / 32, plan->second.axis);
+    if (plan->has_parts)
+        add(p, (struct choices){ plan->tile.lanes, .axis = plan->tile.axis + 1, .parts = REFUSED });
     if (plan->form != IN_LANES || survey->hot.gathers || survey->scalar_cost < DOUBT * survey->vector_cost)
         propose_single_items(p);
+    if (plan->form == IN_LANES && survey->mixed_cost < CLEARLY_LESS * survey->vector_cost)
+        add(p, (struct choices){ plan->tile.lanes, .axis = plan->tile.axis + 1, .parts = ALLOWED });
     if ((plan->form == ONE_BY_ONE || survey->hot.gathers) && survey->hot.loop && has_heavy_loop(p->item))
         add(p, (struct choices){ .axis = LOOP_AXIS });
     if (plan->form == IN_LANES)
@@ -113,7 +116,8 @@ struct proposals propose(const struct item *item, const struct plan *plan, const
                                           tile.rows,
                                           tile.axis + 1,
                                           MAX(plan->band_rows, 1),
-                                          item->recipe->choices.hints == REFUSED ? REFUSED : ALLOWED };
+                                          item->recipe->choices.hints == REFUSED ? REFUSED : ALLOWED,
+                                          plan->has_parts ? ALLOWED : REFUSED };
     if (plan->form == ALONG_LOOPS) {
         p.proposals.taken.lanes = plan->pass_lanes;
         p.proposals.taken.axis = LOOP_AXIS;

@@ -261,12 +261,40 @@ static struct hot_part describe_part(const struct surveyor *s, const struct loop
     return hot;
 }
 
+struct charge {
+    double scalar, vector;
+    bool is_bound; /* to the code around it: by a barrier, or since LLVM vectorizes only whole scalar kernels */
+};
+
+/* Takes a charge for each node. */
+static void find_scalar_loops(const struct analysis *a, const struct charge *charges, struct survey *survey)
+{
+    survey->mixed_cost = survey->vector_cost;
+    for (unsigned i = 0; i < a->cfg.count - 1; i++) {
+        const struct node *node = a->cfg.nodes[i];
+        if (!node_is_header(node))
+            continue;
+        struct charge sum = { 0 };
+        for (unsigned j = i; j < node->loop->end; j++)
+            sum = (struct charge){ sum.scalar + charges[j].scalar, sum.vector + charges[j].vector,
+                                   sum.is_bound || charges[j].is_bound };
+        if (sum.is_bound)
+            continue;
+        if (sum.scalar < CLEARLY_LESS * sum.vector) {
+            list_add(a->ir->arena, &survey->scalar_loops, node->loop);
+            survey->mixed_cost += sum.scalar - sum.vector;
+        }
+        i = node->loop->end - 1;
+    }
+}
+
 struct survey survey_kernel(const struct analysis *a)
 {
     struct surveyor s = { a };
     estimate_all(&s);
     struct survey survey = { .narrowest = 64 };
     double *loop_costs = NEW(a->ir->arena, double, a->cfg.count), highest = 0; /* by header */
+    struct charge *charges = NEW(a->ir->arena, struct charge, a->cfg.count);
     bool *is_ragged = NEW(a->ir->arena, bool, a->cfg.count);
     FOR(i, a->cfg.count - 1)
         if (leaves_at_random(a, a->cfg.nodes[i]))
@@ -283,8 +311,9 @@ struct survey survey_kernel(const struct analysis *a)
         FOR_INSTS(inst, node->block) {
             const struct estimate *estimate = map_get(&s.estimates, inst);
             double cost = passes * idling * estimate->cost;
-            survey.scalar_cost += passes * a->tile.lanes * scalar_cost(a, node, inst) / MAX(together, 1);
-            survey.vector_cost += cost;
+            charges[i].scalar += passes * a->tile.lanes * scalar_cost(a, node, inst) / MAX(together, 1);
+            charges[i].vector += cost;
+            charges[i].is_bound |= ir_calls(inst, BARRIER_NAME) || together > 1;
             survey.size += is_free(inst)        ? 0
                            : estimate->by_lanes ? STEPS_FOR_A_LANE * a->tile.lanes
                                                 : registers_of(a, inst);
@@ -293,13 +322,16 @@ struct survey survey_kernel(const struct analysis *a)
                 survey.narrowest = MIN(survey.narrowest, estimate->element_bits);
             if (!ir_address(inst) && !ir_has_effect(inst) && !registers_of(a, inst))
                 survey.shared_cost += cost;
-            loop_costs[header] += cost;
         }
+        survey.scalar_cost += charges[i].scalar;
+        survey.vector_cost += charges[i].vector;
+        loop_costs[header] += charges[i].vector;
         if (loop_costs[header] > highest) {
             highest = loop_costs[header];
             hottest = node->loop;
         }
     }
+    find_scalar_loops(a, charges, &survey);
     survey.hot = describe_part(&s, hottest);
     return survey;
 }

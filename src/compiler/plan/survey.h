@@ -3,6 +3,7 @@
 #include "compiler/plan/plan.h"
 
 #define DOUBT 2.0 /* the factor by which its estimates are often wrong */
+#define CLEARLY_LESS 0.85
 
 /* The loop that takes the most time, with the loops inside it; or the whole kernel, if it has none. */
 struct hot_part {
@@ -25,6 +26,8 @@ struct survey {
     bool has_gathers;                /* or anything else that runs lane by lane */
     unsigned narrowest;              /* the bits of the least element that fills a vector in memory */
     struct hot_part hot;
+    struct list scalar_loops; /* struct loop: the outermost without a barrier that cost less one work-item at a time */
+    double mixed_cost;        /* with those run so, and the rest as vectors */
 };
 
 /* Takes the item function, with its private variables still allocas. */

@@ -1,4 +1,5 @@
 /* The cost model: whether a kernel is vectorized, with how many lanes, and along which dimension. */
+#include "compiler/analysis/waiting.h"
 #include "compiler/plan/survey.h"
 
 #include <sys/param.h>
@@ -102,6 +103,25 @@ static struct contest find_lanes(const struct item *item)
     return contest;
 }
 
+/* Waits must stay in sight, to be made parts of their own. */
+struct list choose_scalar_loops(const struct item *item, struct tile tile)
+{
+    struct cfg cfg = cfg_build(item->ir, item->function);
+    return first_wait(item, &cfg) == cfg.count ? try_tile(item, tile).survey.scalar_loops : (struct list){ 0 };
+}
+
+/* Between barriers, many work-items tend to have nothing to do, and a vector finds that out for all its lanes at once.
+ */
+static bool wants_parts(const struct item *item, const struct trial *trial)
+{
+    const struct choices *asked = &item->recipe->choices;
+    const struct survey *survey = &trial->survey;
+    bool is_best = survey->scalar_cost < CLEARLY_LESS * survey->vector_cost &&
+                   survey->scalar_cost >= CLEARLY_LESS * survey->mixed_cost;
+    return (asked->parts ? asked->parts == ALLOWED : !asked->lanes && item->has_barriers && is_best) &&
+           choose_scalar_loops(item, trial->tile).count;
+}
+
 struct plan choose_lanes(const struct item *item, struct plan plan)
 {
     if (plan.form == ALONG_LOOPS && !choose_loops(item, plan.pass_lanes).count)
@@ -112,8 +132,10 @@ struct plan choose_lanes(const struct item *item, struct plan plan)
         return scalar_plan(ONE_BY_ONE, "its private variables are too large");
     struct contest contest = find_lanes(item);
     const struct survey *survey = &contest.best.survey;
-    if (item->recipe->choices.lanes || survey->scalar_cost >= 0.85 * survey->vector_cost)
-        return (struct plan){ IN_LANES, .tile = contest.best.tile, .second = contest.second.tile };
+    bool has_parts = wants_parts(item, &contest.best);
+    if (item->recipe->choices.lanes || has_parts || survey->scalar_cost >= CLEARLY_LESS * survey->vector_cost)
+        return (struct plan){ IN_LANES, .tile = contest.best.tile, .second = contest.second.tile,
+                              .has_parts = has_parts };
     plan = scalar_plan(ONE_BY_ONE, "gathers and scatters would cost more than vectors save");
     plan.second = contest.best.tile;
     return plan;
@@ -134,7 +156,7 @@ static struct survey fill_tile(const struct item *item, struct plan *plan)
     if (asked->vectors) {
         plan->tile.vectors = asked->vectors;
         plan->tile.rows = item->linear || !asked->rows ? 1 : asked->rows;
-    } else if (plan->form == IN_LANES) {
+    } else if (plan->form == IN_LANES && !plan->has_parts) {
         plan->tile = add_vectors_in_flight(item, plan->tile, &trial.survey);
     } else if (plan->form == OWN_VECTORS && item->rows != FEW_ITEMS) {
         plan->tile.vectors = items_in_flight(item, plan->tile, &trial.survey.hot);

@@ -27,7 +27,8 @@ struct geometry {
     X(rows, NULL)         /* rows in a tile */                                                    \
     X(axis, "x y z loop") /* a dimension of the range, or its loops: what lanes run along */      \
     X(band, NULL)         /* tiles run down this many rows before they move across; 1 for none */ \
-    X(hints, "on off")    /* prefetches, and stores that go around the cache */
+    X(hints, "on off")    /* prefetches, and stores that go around the cache */                   \
+    X(parts, "on off")    /* loops that are cheaper so run one work-item at a time, amid vector code */
 
 enum { ALLOWED = 1, REFUSED, LOOP_AXIS = 4 };
 

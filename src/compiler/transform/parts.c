@@ -1,6 +1,7 @@
 /* What must run one work-item at a time does so alone, and the rest stays vector code. A loop that retries a
- * compare-exchange is such a part by itself. One that may wait takes with it all that could end the wait.
- * Takes:  the regions.
+ * compare-exchange is such a part by itself. One that may wait takes with it all that could end the wait. A plan may
+ * add loops that are cheaper so.
+ * Takes:  the regions; or, for a plan's loops, the item function.
  * Leaves: a call of a function for each part, which the vectorizer makes lane by lane. */
 #include "compiler/analysis/waiting.h"
 #include "compiler/support/llvm_gaps.h"
@@ -144,7 +145,7 @@ static bool needs_lanes(struct list blocks)
     return false;
 }
 
-static void outline(const struct ir *ir, const struct part *part)
+static void outline(const struct ir *ir, const struct part *part, const char *name)
 {
     LLVMMetadataRef line = LLVMInstructionGetDebugLoc(part->ends.items[0]);
     Block first = ir_split_before(ir, part->first);
@@ -153,7 +154,7 @@ static void outline(const struct ir *ir, const struct part *part)
     Value function = needs_lanes(blocks) ? NULL : llvm_extract_blocks((Block *)blocks.items, blocks.count, "part");
     if (!function)
         return;
-    LLVMSetValueName2(function, PART_PREFIX, strlen(PART_PREFIX));
+    LLVMSetValueName2(function, name, strlen(name));
     ir_add_attribute(ir, function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMInstructionSetDebugLoc(LLVMGetUser(LLVMGetFirstUse(function)), line);
 }
@@ -173,7 +174,7 @@ void outline_scalar_parts(const struct item *item, struct regions *regions)
         struct list parts =
             synchronizes_at_all(item, region->function) ? find_parts(item, region->function) : (struct list){ 0 };
         FOR_EACH(struct part *, part, parts)
-            outline(ir, part);
+            outline(ir, part, PART_PREFIX);
         if (!parts.count)
             continue;
         FOR_INSTS(result, LLVMGetEntryBasicBlock(region->function))
@@ -181,4 +182,17 @@ void outline_scalar_parts(const struct item *item, struct regions *regions)
                 place_side_by_side(ir, &regions->frame, result);
         make_loops_canonical(ir, region->function);
     }
+}
+
+bool outline_loops(const struct ir *ir, struct list loops)
+{
+    struct part *parts = NEW(ir->arena, struct part, loops.count); /* before the first of them changes the blocks */
+    FOR(i, loops.count) {
+        const struct node *header = ((struct loop *)loops.items[i])->header;
+        parts[i].first = LLVMGetBasicBlockTerminator(header->dominator->block);
+        list_add(ir->arena, &parts[i].ends, LLVMGetBasicBlockTerminator(header->block));
+    }
+    FOR(i, loops.count)
+        outline(ir, &parts[i], LOOP_PART_PREFIX);
+    return loops.count;
 }

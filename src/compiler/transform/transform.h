@@ -56,8 +56,11 @@ struct regions {
 /* The item function is gone afterwards, unless it is the only region. */
 struct regions cut_at_barriers(const struct item *item, struct tile tile, struct frame frame);
 
-void drop_barriers(
-    const struct ir *ir); /* those that a whole group passes in step, once nothing will move across them */
+/* Those that a whole group passes in step, once nothing will move across them. */
+void drop_barriers(const struct ir *ir);
+
+/* parts.c. The second takes a list of struct loop, and returns whether it had any. */
 void outline_scalar_parts(const struct item *item, struct regions *regions);
+bool outline_loops(const struct ir *ir, struct list loops);
 void coalesce_function(const struct item *item, struct tile tile, Value function);
 void coalesce_accesses(const struct item *item, struct tile tile, const struct regions *regions);
