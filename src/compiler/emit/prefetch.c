@@ -2,7 +2,7 @@
 #include "base/cache_line.h"
 #include "compiler/emit/widen.h"
 
-static void prefetch(const struct ir *ir, Value address)
+void prefetch(const struct ir *ir, Value address)
 {
     enum { TO_READ = 0, SECOND_LEVEL = 2, DATA = 1 };
     ir_intrinsic(ir, "llvm.prefetch", TYPES(LLVMTypeOf(address)),

@@ -33,32 +33,48 @@ static struct starts starts_of(const struct share *s)
     return (struct starts){ shared_part(s, &address), offsets };
 }
 
+struct progress {
+    Value left, loaded; /* variables */
+};
+
+static void access_run_of(const struct share *s, struct starts starts, struct progress progress, Value lane)
+{
+    const struct ir *ir = s->ir;
+    Value left = ir_get(ir, progress.left), offset = LLVMBuildExtractElement(ir->b, starts.offsets, lane, "");
+    Value run = ir_and(ir, left, ir_compare(ir, LLVMIntEQ, starts.offsets, broadcast(s->w, offset)));
+    Value start = starts.base ? ir_offset(ir, starts.base, ir_sext(ir, offset, ir->i64))
+                              : ir_reinterpret(ir, offset, LLVMTypeOf(s->access->pointer));
+    if (distance_in_runs(s->access))
+        prefetch(ir, ir_advance(ir, start, distance_in_runs(s->access)));
+    Value found = access_vector(s, s->access->is_store ? stored_vector(s) : NULL, start, run);
+    if (found)
+        ir_set(ir, progress.loaded, ir_select(ir, run, found, ir_get(ir, progress.loaded)));
+    ir_set(ir, progress.left, ir_xor(ir, left, run));
+}
+
 Value access_runs(const struct share *s)
 {
     const struct ir *ir = s->ir;
     const struct widener *w = s->w;
     Type masks = wide_type(w, ir->i1), type = wide_type(w, s->access->type);
     struct starts starts = starts_of(s);
-    Value offsets = LLVMBuildFreeze(ir->b, starts.offsets, ""), left = ir_variable(ir, masks),
-          loaded = ir_variable(ir, type);
-    ir_set(ir, left, s->mask ? s->mask : ir_const(masks, true));
-    ir_set(ir, loaded, LLVMConstNull(type));
+    starts.offsets = LLVMBuildFreeze(ir->b, starts.offsets, "");
+    struct progress progress = { ir_variable(ir, masks), ir_variable(ir, type) };
+    ir_set(ir, progress.left, s->mask ? s->mask : ir_const(masks, true));
+    ir_set(ir, progress.loaded, LLVMConstNull(type));
+
+    /* The runs at both ends are often all that there are, and need no search. */
+    bool takes_ends = !s->mask && !s->access->is_store && s->plan->attempts[0].method == RUNS;
+    FOR(end, takes_ends ? 2 : 0)
+        access_run_of(s, starts, progress, ir_i32(ir, end * (w->tile.lanes - 1)));
     Block done = ir_new_block(ir, "runs.done"), body = ir_new_block(ir, "runs");
-    ir_branch(ir, any_lane(w, &(Value){ ir_get(ir, left) }, 1), body, done, EVEN);
+    ir_branch(ir, any_lane(w, &(Value){ ir_get(ir, progress.left) }, 1), body, done, EVEN);
 
     ir_at_end(ir, body);
-    Value lanes = ir_get(ir, left), bits = ir_zext(ir, ir_mask_bits(ir, lanes), ir->i64);
-    Value first = ir_intrinsic(ir, "llvm.cttz", TYPES(ir->i64), VALUES(bits, ir_const(ir->i1, true)));
-    Value offset = LLVMBuildExtractElement(ir->b, offsets, first, "");
-    Value run = ir_and(ir, lanes, ir_compare(ir, LLVMIntEQ, offsets, broadcast(w, offset)));
-    Value start = starts.base ? ir_offset(ir, starts.base, ir_sext(ir, offset, ir->i64))
-                              : ir_reinterpret(ir, offset, LLVMTypeOf(s->access->pointer));
-    Value found = access_vector(s, s->access->is_store ? stored_vector(s) : NULL, start, run);
-    if (found)
-        ir_set(ir, loaded, ir_select(ir, run, found, ir_get(ir, loaded)));
-    lanes = ir_xor(ir, lanes, run);
-    ir_set(ir, left, lanes);
-    ir_branch(ir, any_lane(w, &lanes, 1), body, done, EVEN);
+    Value bits = ir_zext(ir, ir_mask_bits(ir, ir_get(ir, progress.left)), ir->i64);
+    access_run_of(s, starts, progress,
+                  ir_intrinsic(ir, "llvm.cttz", TYPES(ir->i64), VALUES(bits, ir_const(ir->i1, true))));
+    ir_branch(ir, any_lane(w, &(Value){ ir_get(ir, progress.left) }, 1), body, done, EVEN);
     ir_at_end(ir, done);
-    return found ? ir_get(ir, loaded) : NULL;
+    return s->access->is_store ? NULL : ir_get(ir, progress.loaded);
 }

@@ -119,6 +119,7 @@ Value pick_words(const struct ir *ir, const struct processor *target, const Valu
 Value permute(const struct ir *ir, const struct processor *target, Value vector, Value picks);
 
 /* prefetch.c */
+void prefetch(const struct ir *ir, Value address);
 void prefetch_ahead_of(const struct widener *w, Value access);
 
 /* stream.c */

@@ -55,13 +55,28 @@ bool gathers_from_buffers(const struct analysis *a)
     return false;
 }
 
-static int64_t distance_in_patches(const struct analysis *a, Value pointer)
+static bool has_patches(const struct analysis *a)
 {
     const struct item *item = a->item;
-    bool has_patches =
-        !item->ignores_groups && !a->tile.axis && !item->linear && known_box_size(item, 1) >= FOLLOWED_ROWS;
-    int64_t step = has_patches ? growth_per_group(a, pointer) : 0;
+    return !item->ignores_groups && !a->tile.axis && !item->linear && known_box_size(item, 1) >= FOLLOWED_ROWS;
+}
+
+static bool takes_hints(const struct analysis *a, Value pointer)
+{
+    return a->scope == WHOLE_TILE && a->item->recipe->choices.hints != REFUSED && is_in_buffer(pointer);
+}
+
+static int64_t distance_in_patches(const struct analysis *a, Value pointer)
+{
+    int64_t step = has_patches(a) ? growth_per_group(a, pointer) : 0;
     return step > 0 && step < INT32_MAX ? roundup(CACHE_LINE, step) : 0;
+}
+
+/* Each run is taken for a row of a patch, which the next groups go on with. */
+int64_t distance_in_runs(const struct access *x)
+{
+    const struct analysis *a = x->analysis;
+    return takes_hints(a, x->pointer) && has_patches(a) ? CACHE_LINE + known_box_size(a->item, 0) * x->size : 0;
 }
 
 static int64_t distance_in_loop(const struct analysis *a, const struct loop *loop, Value pointer, int64_t lines)
@@ -74,8 +89,7 @@ struct prefetch plan_prefetch(const struct analysis *a, Value access, bool has_g
 {
     Value pointer = ir_address(access), noted = ir_metadata(a->ir, access, AHEAD_METADATA);
     struct shape shape = shape_of(a, pointer);
-    if (a->scope != WHOLE_TILE || a->item->recipe->choices.hints == REFUSED || !is_in_buffer(pointer) ||
-        is_scalar(shape))
+    if (!takes_hints(a, pointer) || is_scalar(shape))
         return (struct prefetch){ 0 };
     int64_t distance = noted ? LLVMConstIntGetSExtValue(ir_operand(noted, 0)) : 0;
     if (shape.kind == VARYING || shape.stride <= 0 || shape.stride > MOST_LINES * CACHE_LINE / tile_columns(a->tile))

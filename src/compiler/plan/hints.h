@@ -12,3 +12,6 @@ struct prefetch {
 
 bool gathers_from_buffers(const struct analysis *a);
 struct prefetch plan_prefetch(const struct analysis *a, Value access, bool has_gathers);
+
+/* How far ahead of a run (RUNS in access.h) to prefetch, or zero. */
+int64_t distance_in_runs(const struct access *access);
