@@ -121,6 +121,16 @@ TEST(loop_of_gathers_is_set_aside_in_a_kernel_with_barriers)
     }
 }
 
+TEST(last_field_of_an_aligned_record_joins_the_others)
+{
+    const char *line = "for (int k = 0; k < 4; k++) v += x[j / 4u * 4 + k];";
+    FOR(cpu, CPUS) {
+        const char *plan = plan_of(t, line, cpu, "--recipe=tuned lanes=8");
+        EXPECT_CONTAINS(plan, "k.cl:3: records load");
+        EXPECT(!strstr(plan, "gather"));
+    }
+}
+
 TEST(hints_can_be_refused)
 {
     const char *line = "for (int k = 0; k < 1000; k++) v += x[4096 * k + i];";

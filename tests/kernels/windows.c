@@ -18,6 +18,12 @@ TWIN_TEST(partners_within_blocks_of_any_length, {
     out[i] = sum;
 })
 
+TWIN_TEST(aligned_records_end_where_their_mask_does, {
+    uint j = in[i] % 200;
+    for (int k = 0; k < 4; k++)
+        out[i] = 3 * out[i] + in[j / 4 * 4 + k] + 5 * in[(j & 60) + k];
+})
+
 TWIN_TEST(clamps_and_remainders_bound_an_index, {
     int v = in[i] % 100 - 50;
     out[i] = in[clamp(v, 0, 15)] + 3 * in[clamp(v, -6, 9) + 6] + 5 * in[in[i] % 13] + 7 * in[v % 9 + 8] +

@@ -106,9 +106,35 @@ static bool splits(struct term *term)
     return true;
 }
 
-static void add_sum(const struct ir *ir, struct address *address, struct term term, unsigned depth)
+/* LLVM writes the last of the neighbours `(x & ~3) + i` as `x | 3`. Returns the `and` that the others have. */
+static Value cleared_twin(const struct item *item, const struct term *term, int64_t *bits)
 {
+    if (ir_opcode(term->value) != LLVMOr || !ir_constant(ir_operand(term->value, 1), bits) || *bits < 0)
+        return NULL;
+    Value x = ir_operand(term->value, 0);
+    struct range range = range_of_term(item, &(struct term){ x, BY_SIGN });
+    FOR_USES(use, x) {
+        int64_t mask;
+        if (ir_opcode(LLVMGetUser(use)) != LLVMAnd || !ir_constant(ir_operand(LLVMGetUser(use), 1), &mask) ||
+            mask & *bits)
+            continue;
+        uint64_t all = mask | *bits;
+        if (!(all & (all + 1)) && (all == UINT64_MAX || (range.low >= 0 && (uint64_t)range.high <= all)))
+            return LLVMGetUser(use);
+    }
+    return NULL;
+}
+
+static void add_sum(const struct item *item, struct address *address, struct term term, unsigned depth)
+{
+    const struct ir *ir = item->ir;
     if (!depth || !splits(&term)) {
+        int64_t bits;
+        Value twin = cleared_twin(item, &term, &bits);
+        if (twin) {
+            term.value = twin;
+            address->offset = (int64_t)(address->offset + (uint64_t)bits * term.scale);
+        }
         add_term(ir, address, term);
         return;
     }
@@ -120,7 +146,7 @@ static void add_sum(const struct ir *ir, struct address *address, struct term te
                                 term.is_small && term.extension != NOT_EXTENDED });
         address->offset = (int64_t)((uint64_t)address->offset + part.offset);
         FOR_EACH(struct term *, operand, part.terms)
-            add_sum(ir, address, *operand, depth - 1);
+            add_sum(item, address, *operand, depth - 1);
     }
 }
 
@@ -128,7 +154,7 @@ struct address address_in_detail(const struct item *item, Value pointer)
 {
     struct address steps = address_of(item, pointer, FEW_STEPS), address = { steps.base, steps.offset };
     FOR_EACH(struct term *, term, steps.terms)
-        add_sum(item->ir, &address, *term, DEEPEST_SUM);
+        add_sum(item, &address, *term, DEEPEST_SUM);
     return address;
 }
 

@@ -25,7 +25,8 @@ enum { WIDEST_RECORD = 16 }; /* in bytes: what shuffles move about cheaply on ev
 /* The base is what is left after that many getelementptrs, or sooner the first value that is none. */
 struct address address_of(const struct item *item, Value pointer, unsigned steps);
 
-/* With sums among its terms taken apart too, which shows more addresses to be neighbours. */
+/* With sums among its terms taken apart too, which shows more addresses to be neighbours. It is only for
+ * comparing: a term's value may not have been computed where the pointer is. */
 struct address address_in_detail(const struct item *item, Value pointer);
 
 bool differ_by_constant(const struct address *x, const struct address *y);
