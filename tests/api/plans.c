@@ -131,6 +131,15 @@ TEST(last_field_of_an_aligned_record_joins_the_others)
     }
 }
 
+TEST(bounds_that_every_group_meets_are_not_tested)
+{
+    const char *line = "if (get_group_id(0) * 64 + get_local_id(0) >= n) bytes[i] = 77;";
+    EXPECT(!strstr(plan_of(t, line, AVX2, "--recipe=tuned uniform dims=1 local=64,1,1 groups=8,1,1 arg5=512"),
+                   "k.cl:3: "));
+    EXPECT_CONTAINS(plan_of(t, line, AVX2, "--recipe=tuned uniform dims=1 local=64,1,1 groups=8,1,1 arg5=511"),
+                    "k.cl:3: ");
+}
+
 TEST(hints_can_be_refused)
 {
     const char *line = "for (int k = 0; k < 1000; k++) v += x[4096 * k + i];";

@@ -181,6 +181,21 @@ static Value known_format_field(const struct recipe *recipe, unsigned arg, int64
     return ir_const(type, recipe->args[arg] >> 16 * field & 0xffff);
 }
 
+/* With this, a test of bounds that every group passes goes away. */
+static void bound_group_id(const struct item *item, Value load, int64_t offset)
+{
+    const struct ir *ir = item->ir;
+    uint64_t count;
+    FOR(d, LLVMTypeOf(load) == ir->i64 ? 3 : 0)
+        if (offset == (int64_t)offsetof(struct box, group_id[d]) &&
+            known_box_field(item, offsetof(struct ndrange, group_count[d]), &count) && count) {
+            LLVMMetadataRef ends[] = { LLVMValueAsMetadata(ir_i64(ir, 0)),
+                                       LLVMValueAsMetadata(ir_i64(ir, (int64_t)count)) };
+            ir_set_metadata(ir, load, "range",
+                            LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, ends, 2)));
+        }
+}
+
 /* The box, the arguments and images' descriptors never change. */
 static Value resolve_load(const struct ir *ir, Value load, void *context)
 {
@@ -204,6 +219,8 @@ static Value resolve_load(const struct ir *ir, Value load, void *context)
         return known_format_field(item->recipe, arg, offset, LLVMTypeOf(load));
     LLVMSetOperand(load, 0, ir_advance(ir, base, offset)); /* without casts, so that it is known to be readable */
     ir_mark(ir, load, "invariant.load");
+    if (base == r->box)
+        bound_group_id(item, load, offset);
     return NULL;
 }
 
