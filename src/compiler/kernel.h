@@ -88,9 +88,10 @@ struct selection {
     const struct kernel_code *code; /* NULL if none can be made */
     uint64_t waited;                /* nanoseconds, for it to be made */
     float share;                    /* of what is left of the launch, for the leg to take; zero if any will do */
-    uint64_t leg_time; /* unless zero, other code may take over after this much processor time; report the lap */
-    bool is_novel;     /* the times of earlier launches say nothing of this one */
-    struct race *race; /* the compiler's own */
+    uint64_t leg_time;     /* unless zero, other code may take over after this much processor time; report the lap */
+    bool is_novel;         /* the times of earlier launches say nothing of this one */
+    unsigned compilations; /* in the background; each wants a core */
+    struct race *race;     /* the compiler's own */
 };
 
 /* What a leg took, in nanoseconds. */

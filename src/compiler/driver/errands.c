@@ -9,7 +9,8 @@ enum { STACK_SIZE = 8 << 20 }; /* a program's constructors may run on it */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t one_ended = PTHREAD_COND_INITIALIZER;
 static struct errand *first; /* the posted and the running, oldest first */
-static unsigned count, thread_count;
+static _Atomic unsigned count;
+static unsigned thread_count;
 
 void errands_lock(void)
 {

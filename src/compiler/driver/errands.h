@@ -24,6 +24,9 @@ void errands_unlock(void);
 /* Drops the owner's posted errands. It is disposed of now, or when the last running one ends. Takes the lock. */
 void errands_leave(struct errand_owner *owner);
 
+/* Posted and running. */
+unsigned errands_count(void);
+
 /* The rest need the lock. */
 
 /* Does nothing unless the errand is idle. */
@@ -31,6 +34,3 @@ void errand_post(struct errand *errand, bool is_urgent);
 
 /* Runs it on this thread, or waits for the thread that does. The lock is open meanwhile. */
 void errand_do(struct errand *errand);
-
-/* Posted and running. */
-unsigned errands_count(void);

@@ -95,7 +95,9 @@ void module_prepare(const struct kernel_description *kernel, const struct launch
 
 struct selection module_select(const struct kernel_description *kernel, const struct launch_facts *facts)
 {
-    return tuner_select(tuner_of(kernel), facts);
+    struct selection selection = tuner_select(tuner_of(kernel), facts);
+    selection.compilations = errands_count();
+    return selection;
 }
 
 void module_report_lap(const struct kernel_description *kernel, const struct launch_facts *facts, const struct lap *lap)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { PLAIN = 1 << MAX_RIVALS, USED_FOR_EACH_SPENT = 3, MOST_DOUBLINGS = 8 };
+enum { PLAIN = 1 << MAX_RIVALS, USED_FOR_EACH_SPENT = 10, MOST_DOUBLINGS = 8 };
 
 static struct race *create(const struct standings *standings, struct variant *champion)
 {
@@ -51,8 +51,7 @@ static struct variant *candidate(const struct race *race, uint32_t bit)
     return variants_get(variants, &recipe);
 }
 
-/* Each rival promises less than the one before, and so waits for twice as much use. That also stops a program from
- * starting, in every run, a compilation that it does not live to finish. */
+/* The wait doubles for each compilation that a process has started and not lived to judge. */
 static uint64_t time_for_compilation(const struct race *race)
 {
     const struct standings *standings = &race->standings;
@@ -73,11 +72,13 @@ static void pick_challenger(struct race *race)
     race->duel = (struct duel){ 0 };
     race->challenger = candidate(race, race->tried);
     standings->attempts += race->due != 0;
+    race->spent += race->due ? standings->outcome.cost : 0;
 }
 
 void race_drop_challenger(struct race *race)
 {
     race->standings.untried &= ~race->tried;
+    race->standings.attempts = 0;
     race->challenger = NULL;
     race->runner = race->champion;
     race->bout_time = 0;

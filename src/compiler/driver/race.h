@@ -10,7 +10,7 @@ struct standings {
     struct outcome outcome;
     struct recipe champion;
     uint32_t untried;      /* bit i: rival i; bit MAX_RIVALS: plain code */
-    uint32_t attempts;     /* to compile one of them */
+    uint32_t attempts;     /* to compile the next of them */
     float plain_item_time; /* as last seen, or zero */
 };
 
@@ -20,7 +20,7 @@ struct race {
     struct variant *challenger; /* or NULL; it may be unmade */
     uint32_t tried;             /* its bit */
     struct duel duel;
-    uint64_t spent; /* by challengers, beyond what the champion would have */
+    uint64_t spent; /* on making challengers, and by them beyond what the champion would have */
 
     /* For launches, which take no lock. Times are processor time. */
     struct variant *_Atomic runner; /* whose turn it is */

@@ -4,7 +4,6 @@
 #include "compiler/driver/tuner.h"
 #include "base/clock.h"
 #include "compiler/driver/history.h"
-#include "compiler/driver/host.h"
 #include "compiler/driver/settings.h"
 #include "compiler/driver/shuffle.h"
 
@@ -16,9 +15,7 @@
 #define TELLING_LAP MILLISECONDS(1)  /* a shorter one says little of the rest of its launch */
 #define SHORTEST_LEG MILLISECONDS(2) /* long against what it costs for all threads to meet */
 
-enum { USED_FOR_EACH_SPENT = 2, TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8 };
-
-static uint64_t spent_by_all; /* on the code that starts races; the errands' lock guards it */
+enum { TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8 };
 
 void tuner_free(struct tuner *tuner)
 {
@@ -82,7 +79,7 @@ static void tune(struct errand *errand)
         if (is_made)
             start_race(tuner, tuner->model, !settings_get()->choices.lanes);
         tuner->has_news |= is_made;
-        spent_by_all += tuner->model_cost = tuner->model->cost;
+        tuner->model_cost = tuner->model->cost;
         tuner->model = NULL;
         tuner->used = tuner->due = 0;
     } else if (tuner->waiting) {
@@ -222,19 +219,6 @@ static struct variant *get_plain(struct tuner *tuner, const struct recipe *launc
     return variants_get_plain(&tuner->variants, launch, adapts ? values_to_assume(tuner, launch) : NO_VALUES, adapts);
 }
 
-/* A large launch is likely to want tuned code, and while it waits for plain code to be compiled, cores are idle. */
-static bool should_tune_at_once(const struct tuner *tuner, const struct variant *plain, const struct recipe *launch,
-                                const struct launch_facts *facts)
-{
-    const struct variants *variants = &tuner->variants;
-    if (settings_get()->policy != WHEN_HOT || launch->is_small || tuner->model_count || !plain ||
-        plain->state != UNMADE)
-        return false;
-    bool has_idle_core = errands_count() + (plain->making.state == ERRAND_IDLE) < host_compute_units();
-    return has_idle_core && spent_by_all < ALLOWANCE + facts->used_by_all / USED_FOR_EACH_SPENT &&
-           !cache_has(loader_key(variants->loader, variants->index, &plain->recipe));
-}
-
 static struct selection make_and_select(struct tuner *tuner, const struct recipe *launch,
                                         const struct launch_facts *facts)
 {
@@ -245,10 +229,7 @@ static struct selection make_and_select(struct tuner *tuner, const struct recipe
         make_tuned(tuner, launch);
     struct race *race = find_race(tuner, launch);
     if (!race || !variant_make(race->champion)) {
-        struct variant *plain = get_plain(tuner, launch);
-        if (should_tune_at_once(tuner, plain, launch, facts))
-            start_tuning(tuner, launch);
-        plain = variant_make_plain(plain);
+        struct variant *plain = variant_make_plain(get_plain(tuner, launch));
         if (!(race = find_race(tuner, launch)) || race->champion->state != MADE)
             return select_plain(tuner, plain, launch, facts->compute_units);
     }
@@ -299,8 +280,8 @@ static void advance_race(struct tuner *tuner, struct race *race, const struct la
         errand_post(&tuner->errand, false);
 }
 
-/* Tuning must be paid for in advance, but for an allowance, which kernels that run by turns share.
- * A first launch gets none, since there may be no second. */
+/* Tuning slows the launches beside it, so a kernel must first have used as much time as that will take. One that
+ * leaves a core idle gets an allowance, which kernels that run by turns share. */
 static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *plain, const struct launch_facts *facts,
                                    const struct lap *lap)
 {
@@ -308,10 +289,9 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *pl
         tuner->used_by_all_before = facts->used_by_all;
     double share = MIN(tuner->used / MAX((double)facts->used_by_all - tuner->used_by_all_before, 1), 1);
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
-    double allowance = tuner->has_ended_a_launch && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
-    if (!lap->items_left && !tuner->has_ended_a_launch)
-        tuner->has_ended_a_launch = true;
-    return HOT_TIME + USED_FOR_EACH_SPENT * MAX(cost - allowance, 0);
+    bool leaves_a_core = lap->processor_time <= (facts->compute_units - 1) * lap->elapsed && !errands_count();
+    double allowance = leaves_a_core && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
+    return HOT_TIME + MAX(cost - allowance, 0);
 }
 
 static void time_plain_code(struct tuner *tuner, const struct launch_facts *facts, const struct lap *lap)

@@ -104,7 +104,7 @@ static float cost_of_runs(const struct access *x, struct attempt attempt, const 
 {
     (void)window;
     const struct costs *costs = &x->target->costs;
-    if (attempt.needs_stride || attempt.needs_all_lanes || !has_masked_form(x) || !x->analysis->item->recipe->tuned)
+    if (attempt.needs_stride || attempt.needs_all_lanes || !has_masked_form(x))
         return IMPOSSIBLE;
     struct runs runs = runs_of(x->analysis, x->pointer);
     if (!runs.length || runs.stride != x->size)
@@ -241,7 +241,7 @@ struct access_plan plan_access(const struct access *x)
     if (!plan.count || (is_tuned && x->shape.kind == PROBABLE))
         others |= 1 << RECORDS;
     struct offer general = cheapest_under_mask(x, window, others, false);
-    if (is_tuned && x->shape.kind != AFFINE)
+    if (x->shape.kind != AFFINE)
         plan.window = find_window(x);
     struct offer permuted = cheapest(x, window, 1 << WINDOW, false, false);
     /* In local memory, every group has edges at which a probable stride fails. */

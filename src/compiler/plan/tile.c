@@ -63,7 +63,6 @@ static bool is_long(const struct item *item, unsigned axis)
     return extent_of(item, (struct tile){ .axis = axis }, ALONG) >= NARROWEST_VECTOR;
 }
 
-/* Gathers may go away with fewer lanes, as for `id % 8`, or with lanes along another dimension. */
 struct contest {
     struct trial best, second;
 };
@@ -89,14 +88,13 @@ static struct contest find_lanes(const struct item *item)
         item, widest_along(item, asked->axis % LOOP_AXIS && !item->linear ? asked->axis - 1 : 0)) };
     struct tile first = contest.best.tile;
     bool has_gathers = contest.best.survey.has_gathers;
-    if (!item->recipe->tuned)
-        return contest;
-    for (struct tile tile = first; has_gathers && !asked->lanes && (tile.lanes /= 2) >= NARROWEST_VECTOR;)
+    bool chooses_lanes = item->recipe->tuned && !asked->lanes;
+    for (struct tile tile = first; has_gathers && chooses_lanes && (tile.lanes /= 2) >= NARROWEST_VECTOR;)
         enter(&contest, item, tile);
     for (unsigned axis = 1; has_gathers && axis < 3 && !item->linear && !asked->axis; axis++)
         if (is_long(item, axis))
             enter(&contest, item, widest_along(item, axis));
-    unsigned most = asked->lanes ? 0 : item->target->vector_bits / contest.best.survey.narrowest;
+    unsigned most = chooses_lanes ? item->target->vector_bits / contest.best.survey.narrowest : 0;
     for (struct tile tile = contest.best.tile;
          (tile.lanes *= 2) <= most && tile.lanes > first.lanes && tile.lanes <= row_length(item, tile);)
         enter(&contest, item, tile);

@@ -147,18 +147,27 @@ void recipe_for_tuned(struct recipe *recipe, const struct recipe *launch, struct
     recipe->streamed = launch->streamed;
 }
 
+static bool has_local_memory(const struct kernel_description *kernel)
+{
+    bool has_any = kernel->local_size;
+    FOR(i, kernel->arg_count)
+        has_any |= kernel->args[i].kind == ARG_LOCAL;
+    return has_any;
+}
+
 void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const struct kernel_description *kernel,
                       struct value_set values)
 {
     uint32_t shortening = format_args(kernel);
     FOR_BITS(i, launch->known_args)
         shortening |= (uint32_t)kernel->args[i].is_mode << i;
-    /* Where rows share a vector, every id is a quotient or a remainder of the group's sizes. */
+    /* Local memory is laid out for one size of group. Where rows share a vector, every id is a quotient of it. */
     uint32_t sizes = 7U << offsetof(struct ndrange, local_size) / sizeof(abi_u64);
-    bool knows_groups =
-        launch->geometry.of_groups == SHORT_ROWS && launch->uniform_groups && (values.range & sizes) == sizes;
+    bool knows_groups = (launch->geometry.of_groups == SHORT_ROWS || has_local_memory(kernel)) &&
+                        launch->uniform_groups && (values.range & sizes) == sizes;
     assume_values(recipe, launch, (struct value_set){ values.args & shortening, knows_groups ? sizes : 0 });
     recipe->uniform_groups = knows_groups;
+    recipe->has_rows = launch->has_rows && values.range;
     recipe->disjoint = launch->disjoint && values.range;
 }
 

@@ -67,7 +67,9 @@ static void run_shared(struct leg *leg, struct progress *progress, const struct 
     double estimate = progress->item_time * items;
     uint64_t expected = estimate > 0 && estimate < (double)INT64_MAX ? (uint64_t)estimate : UNKNOWN_TIME;
     uint64_t start = selection->leg_time ? clock_now() : 0;
-    uint64_t spent = pool_split(launch->event->queue->device, count, expected, leg_run_pieces, leg) + 1;
+    uint64_t spent = pool_split_sparing(launch->event->queue->device, selection->compilations, count, expected,
+                                        leg_run_pieces, leg) +
+                     1;
     if (!count)
         spent = 2 * TINY_TIME; /* it may have grown: measure the next one */
     *progress = (struct progress){ progress->items + items, progress->processor_time + spent, (double)spent / items };

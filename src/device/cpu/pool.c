@@ -15,6 +15,7 @@
 #define LONGEST_CHUNK MICROSECONDS(500)
 #define OWNER_SPIN MICROSECONDS(100)
 #define LATE_AFTER MICROSECONDS(50) /* ten times what a job that leaves units out should take */
+#define TIME_SLICE MILLISECONDS(4)  /* about; a longer job gains more from a shared core than it waits for it */
 
 enum { MAX_DEPTH = 10, INVITATION_TRIES = 4 };
 _Static_assert(1 << MAX_DEPTH >= MAX_UNITS, "a tree over all units must fit");
@@ -29,6 +30,7 @@ struct job {
     double step_time; /* expected, in nanoseconds */
     cl_uint width;    /* the threads that it is worth */
     struct share *tree;
+    cl_uint owner, spared; /* a unit, and how many of those before it are left alone */
 
     _Alignas(CACHE_LINE) _Atomic enum job_state state;
     uint64_t time_taken;
@@ -53,13 +55,22 @@ struct member {
     struct charge charges[MAX_DEPTH];
 };
 
+static bool is_spared(const struct member *member, cl_uint unit)
+{
+    const struct job *job = member->job;
+    cl_uint count = job->tree[ROOT_SHARE].units.count;
+    return job->spared && member->now - member->start < TIME_SLICE &&
+           (job->owner + count - 1 - unit) % count < job->spared;
+}
+
 /* Asks the share's workers in turn. A busy one finds its invitation later, so it is the last resort. */
-static void invite(struct charge *charge)
+static void invite(const struct member *member, struct charge *charge)
 {
     struct units units = charge->share->units;
     for (cl_uint left = MIN(units.count, INVITATION_TRIES); left-- && charge->state == UNINVITED;) {
         charge->guest = units.first + charge->tries++ % units.count;
-        if ((!left || !worker_is_busy(charge->guest)) && worker_invite(charge->guest, &charge->share->invitation))
+        if (!is_spared(member, charge->guest) && (!left || !worker_is_busy(charge->guest)) &&
+            worker_invite(charge->guest, &charge->share->invitation))
             charge->state = INVITED;
     }
 }
@@ -81,7 +92,7 @@ static void descend(struct member *member, unsigned index, cl_uint unit)
         struct charge *charge = &member->charges[member->charge_count++];
         *charge = (struct charge){ &tree[index ^ 1] };
         if (tree[index].units.count < width)
-            invite(charge);
+            invite(member, charge);
     }
     member->own = index;
 }
@@ -91,7 +102,7 @@ static void invite_again(struct member *member)
 {
     for (struct charge *charge = member->charges; charge < member->charges + member->charge_count; charge++)
         if (charge->share->units.count < member->job->steps && withdraw(charge))
-            invite(charge);
+            invite(member, charge);
     member->late_after = 2 * (member->now - member->start);
 }
 
@@ -191,7 +202,9 @@ static uint64_t run_job(struct job *job, struct units units, uint64_t nanosecond
     struct share tree[shares_needed(units.count)];
     tree[ROOT_SHARE] = (struct share){ (struct span){ 0, job->steps }, units, { accept_invitation }, job };
     job->tree = tree;
-    work(job, ROOT_SHARE, units.first + worker_current_place(units));
+    job->owner = units.first + worker_current_place(units);
+    job->spared = job->steps > units.count ? MIN(job->spared, units.count / 2) : 0;
+    work(job, ROOT_SHARE, job->owner);
     wait_until_done(job);
     job->tree = NULL;
     return job->time_taken;
@@ -202,7 +215,8 @@ static void run_alone(split_body *body, void *context, uint64_t begin, uint64_t 
     body(context, &(struct chunk){ begin, end, end - begin });
 }
 
-uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, split_body *body, void *context)
+uint64_t pool_split_sparing(cl_device_id device, cl_uint cores, uint64_t count, uint64_t nanoseconds, split_body *body,
+                            void *context)
 {
     uint64_t done = 0, time_taken = 0;
     if (count && nanoseconds < TIME_PER_THREAD) {
@@ -218,5 +232,11 @@ uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, s
     }
     if (done == count)
         return time_taken;
-    return time_taken + run_job(&(struct job){ body, context, done, count }, device->units, nanoseconds);
+    return time_taken +
+           run_job(&(struct job){ body, context, done, count, .spared = cores }, device->units, nanoseconds);
+}
+
+uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, split_body *body, void *context)
+{
+    return pool_split_sparing(device, 0, count, nanoseconds, body, context);
 }

@@ -19,3 +19,8 @@ bool pool_next(struct chunk *chunk);
  * expected time on one thread, justifies. It cannot fail, and returns the time that all threads together took.
  * The caller has entered the default floating-point state. */
 uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, split_body *body, void *context);
+
+/* The same, but at first it leaves some cores to other threads of ours. A worker that had to share its core would hold
+ * a chunk, and so all the others, for a whole time slice. */
+uint64_t pool_split_sparing(cl_device_id device, cl_uint cores, uint64_t count, uint64_t nanoseconds, split_body *body,
+                            void *context);
