@@ -140,6 +140,13 @@ TEST(bounds_that_every_group_meets_are_not_tested)
                     "k.cl:3: ");
 }
 
+TEST(tiles_that_divide_the_groups_need_no_code_for_edges)
+{
+    const char *launch = "--recipe=tuned uniform lanes=8 vectors=2 rows=1 dims=1 local=%d,1,1";
+    EXPECT(!strstr(shown(t, "v++;", "--ir=vectorize", cpus[AVX2], text(t, launch, 48)), "one_vector"));
+    EXPECT_CONTAINS(shown(t, "v++;", "--ir=vectorize", cpus[AVX2], text(t, launch, 24)), "one_vector");
+}
+
 TEST(hints_can_be_refused)
 {
     const char *line = "for (int k = 0; k < 1000; k++) v += x[4096 * k + i];";

@@ -38,10 +38,10 @@ static inline unsigned box_extent(const struct item *item, struct tile tile, enu
     return known_box_size(item, dimension_of(tile, way));
 }
 
-/* Whether each row of a box is known to be a multiple of that many columns. */
+/* Whether each row of a box is known to be a multiple of that many columns, which must divide the tile's. */
 static inline bool fills_rows_with(const struct item *item, struct tile tile, unsigned columns)
 {
-    uint64_t size = box_extent(item, tile, ALONG);
+    uint64_t size = box_multiple(item, dimension_of(tile, ALONG));
     if (item->linear)
         size *= (uint64_t)box_extent(item, tile, DOWN) * box_extent(item, tile, DEEP);
     return columns == 1 || (size && size % columns == 0);

@@ -81,6 +81,7 @@ static void tune(struct errand *errand)
         tuner->has_news |= is_made;
         tuner->model_cost = tuner->model->cost;
         tuner->model = NULL;
+        tuner->is_overdue = false;
         tuner->used = tuner->due = 0;
     } else if (tuner->waiting) {
         if (tuner->waiting->challenger && !variant_make(tuner->waiting->challenger)) {
@@ -110,6 +111,7 @@ static bool begin(struct tuner *tuner, const struct recipe *launch)
         tuner->errand = (struct errand){ tune, tuner->variants.owner };
         FOR(i, history ? history->count : 0)
             add_race(tuner, race_resume(&tuner->variants, &history->races[i]));
+        tuner->is_overdue = history && !history->count;
         tuner->has_begun = true;
     }
     free(history);
@@ -146,8 +148,10 @@ static struct variant *get_model(struct tuner *tuner, const struct recipe *launc
 static void start_tuning(struct tuner *tuner, const struct recipe *launch)
 {
     struct variant *model = tuner->model ? tuner->model : get_model(tuner, launch);
-    if (model && model->state == UNMADE)
+    if (model && model->state == UNMADE) {
+        tuner->has_news |= !tuner->model && !tuner->races; /* an empty history */
         tuner->model = model;
+    }
     if (tuner->model)
         errand_post(&tuner->errand, false);
     else
@@ -291,7 +295,7 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *pl
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
     bool leaves_a_core = lap->processor_time <= (facts->compute_units - 1) * lap->elapsed && !errands_count();
     double allowance = leaves_a_core && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
-    return HOT_TIME + MAX(cost - allowance, 0);
+    return HOT_TIME + (tuner->is_overdue ? 0 : MAX(cost - allowance, 0));
 }
 
 static void time_plain_code(struct tuner *tuner, const struct launch_facts *facts, const struct lap *lap)

@@ -8,6 +8,7 @@ struct tuner {
     struct race *_Atomic races; /* oldest first, and so with the most assumptions first */
 
     _Atomic bool has_begun;
+    _Atomic bool is_overdue; /* an earlier process began to tune it, and ended first */
     struct recipe *first_launch;
     _Atomic uint32_t steady_args, steady_range; /* the values that every launch has shared with the first */
     _Atomic uint64_t used, due;                 /* by plain code since the last tuning, and before the next */

@@ -41,7 +41,7 @@ static void vectorize_region(const struct vectorizer *v, struct region_code *cod
     if (item->recipe->tuned || keeps_own_types(item, tile))
         code->whole_tile = widen_as(v, function, WHOLE_TILE, &has_bets);
     set_inlining(item->ir, code->whole_tile, true);
-    unsigned rows = box_extent(item, tile, DOWN);
+    uint64_t rows = box_multiple(item, dimension_of(tile, DOWN));
     bool tiles_fit =
         fills_rows_with(item, tile, tile_columns(tile)) && (tile.rows == 1 || (rows && rows % tile.rows == 0));
     if (code->whole_tile && !has_bets && tiles_fit)

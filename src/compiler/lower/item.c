@@ -81,6 +81,22 @@ unsigned known_box_size(const struct item *item, unsigned dim)
     return is_row && (size == 1 || (dim == 0 && item->linear)) ? size : 0;
 }
 
+/* The device cuts a launch into legs of whole groups, across the last dimension that has several, and those into tiles.
+ */
+uint64_t box_multiple(const struct item *item, unsigned dim)
+{
+    const struct recipe *recipe = item->recipe;
+    uint64_t size = known_box_size(item, dim), count;
+    if (size || !item->ignores_groups || item->linear)
+        return size;
+    for (unsigned d = dim + 1; d < 3; d++)
+        if (known_range_word(recipe, offsetof(struct ndrange, group_count[d]), &count) && count > 1 &&
+            known_range_word(recipe, offsetof(struct ndrange, global_size[dim]), &size))
+            return size;
+    return recipe->uniform_groups && known_range_word(recipe, offsetof(struct ndrange, local_size[dim]), &size) ? size
+                                                                                                                : 0;
+}
+
 bool known_box_field(const struct item *item, size_t offset, uint64_t *value)
 {
     FOR(d, 3)

@@ -87,6 +87,10 @@ bool loads_box_field(const struct item *item, Value value, size_t offset);
 
 /* The box's size in a dimension; zero if the recipe does not know it. */
 unsigned known_box_size(const struct item *item, unsigned dim);
+
+/* If a tile's extent divides this, no box has part of a tile. Zero if nothing is known. */
+uint64_t box_multiple(const struct item *item, unsigned dim);
+
 Value box_size(const struct item *item, Value box, unsigned dim);
 
 /* The index of the kernel argument that `value` loads, or -1. */
