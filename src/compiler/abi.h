@@ -14,6 +14,9 @@ typedef uint64_t abi_u64;
 #define ABI_POINTER(type) type *
 #endif
 
+/* The section of a built-in function whose conversions to integers are of numbers that fit, and need no guard. */
+#define ABI_IN_RANGE "charcl.in_range"
+
 /* Alignment of the argument block, and of local and private memory: that of the widest type, double16. */
 #define ABI_ALIGNMENT 128
 

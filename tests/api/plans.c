@@ -147,6 +147,14 @@ TEST(tiles_that_divide_the_groups_need_no_code_for_edges)
     EXPECT_CONTAINS(shown(t, "v++;", "--ir=vectorize", cpus[AVX2], text(t, launch, 24)), "one_vector");
 }
 
+TEST(saturating_conversion_is_clamped_once)
+{
+    const char *ir = shown(t, "bytes[i] = convert_uchar_sat(v);", "--ir=optimize", cpus[AVX2], "--recipe=tuned");
+    const char *upper = strstr(ir, "2.550000e+02");
+    EXPECT(upper && (upper = strstr(upper + 1, "2.550000e+02"))); /* compared, and chosen */
+    EXPECT(!strstr(upper + 1, "2.550000e+02"));
+}
+
 TEST(hints_can_be_refused)
 {
     const char *line = "for (int k = 0; k < 1000; k++) v += x[4096 * k + i];";

@@ -192,7 +192,7 @@ static bool is_ignored(Value inst, unsigned operand)
 
 static Value make_total(const struct ir *ir, Value inst, void *context)
 {
-    (void)context;
+    const bool *is_in_range = context;
     drop_flags(ir, inst);
     FOR(i, ir_operand_count(inst))
         if (LLVMIsConstant(ir_operand(inst, i)) && !is_ignored(inst, i))
@@ -203,7 +203,7 @@ static Value make_total(const struct ir *ir, Value inst, void *context)
     case LLVMSRem:
     case LLVMURem:           return total_division(ir, inst);
     case LLVMFPToSI:
-    case LLVMFPToUI:         return total_conversion(ir, inst);
+    case LLVMFPToUI:         return *is_in_range ? NULL : total_conversion(ir, inst);
     case LLVMShuffleVector:  return fill_unpicked(ir, inst);
     case LLVMShl:
     case LLVMLShr:
@@ -226,7 +226,8 @@ void fix_meaning(const struct ir *ir, const struct processor *target)
             LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, promises[i], strlen(promises[i]));
         if (target)
             ir_rewrite(ir, function, decide_fusion, (void *)target);
-        ir_rewrite(ir, function, make_total, NULL);
+        bool is_in_range = LLVMGetSection(function) && !strcmp(LLVMGetSection(function), ABI_IN_RANGE);
+        ir_rewrite(ir, function, make_total, &is_in_range);
         fill_variables(ir, function);
     }
 }

@@ -1,4 +1,5 @@
 /* Conversions from floating-point types to integers. */
+#include "compiler/abi.h"
 #include "compiler/builtins/math/rounding.h"
 
 #define WHOLE(x) (x) /* a cast truncates */
@@ -12,6 +13,7 @@
 /* Saturation commutes with rounding. If S holds T's limits, clamping is enough. Otherwise the upper limit rounds up
  * to a power of 2, which needs a test of its own. NaN gives 0, which for unsigned types the lower limit does. */
 #define DEFINE_SATURATE(N, S, T) \
+    HELPER __attribute__((section(ABI_IN_RANGE))) T##N fitting_##T(S##N x) { return CAST(T, N, x); } \
     HELPER T##N saturate_##T(S##N x) \
     { \
         const S##N lowest = (S)LOWEST(T), highest = (S)HIGHEST(T); \
@@ -19,7 +21,7 @@
         if (LOWEST(T) < 0) \
             raised = IS_NAN(x) ? (S##N)0 : raised; \
         if (BITS(T) < BITS(S)) \
-            return CAST(T, N, AT_MOST(raised, highest)); \
+            return fitting_##T(AT_MOST(raised, highest)); \
         return CAST(SIGNED(T, ), N, x >= highest) ? (T##N)HIGHEST(T) : CAST(T, N, raised); \
     }
 
