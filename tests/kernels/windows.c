@@ -24,6 +24,14 @@ TWIN_TEST(aligned_records_end_where_their_mask_does, {
         out[i] = 3 * out[i] + in[j / 4 * 4 + k] + 5 * in[(j & 60) + k];
 })
 
+TWIN_TEST(clamped_lanes_share_the_element_at_an_edge, {
+    uint sum = 0;
+    for (int row = 0; row < n % 5 + 2; row++)
+        if (in[i] % 11)
+            sum = 3 * sum + in[row * 40 + min(max(i - 21, 0), n / 2)];
+    out[i] = sum;
+})
+
 TWIN_TEST(clamps_and_remainders_bound_an_index, {
     int v = in[i] % 100 - 50;
     out[i] = in[clamp(v, 0, 15)] + 3 * in[clamp(v, -6, 9) + 6] + 5 * in[in[i] % 13] + 7 * in[v % 9 + 8] +

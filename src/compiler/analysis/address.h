@@ -73,7 +73,8 @@ int64_t growth_per_group(const struct analysis *a, Value pointer);
 /* runs.c: a guess that a value has a stride but for a few jumps, as `i / 18 * pitch + i % 18` has. */
 struct runs {
     int64_t stride;
-    unsigned length; /* in lanes; zero if there are no such runs */
+    unsigned length;   /* in lanes; zero if there are no such runs */
+    bool has_plateaus; /* a clamp may give many lanes one value */
 };
 
 struct runs runs_of(const struct analysis *a, Value value);

@@ -8,7 +8,7 @@ static struct runs runs(const struct analysis *a, Value value, unsigned depth);
 
 static struct runs joined(struct runs x, struct runs y, uint64_t stride)
 {
-    return (struct runs){ (int64_t)stride, MIN(x.length, y.length) };
+    return (struct runs){ (int64_t)stride, MIN(x.length, y.length), x.has_plateaus || y.has_plateaus };
 }
 
 /* A quotient, a remainder or a mask jumps once in each period. */
@@ -58,7 +58,8 @@ static struct runs runs_of_inst(const struct analysis *a, Value inst, unsigned d
     int64_t by = 0;
     bool is_constant = ir_constant(ir_operand(inst, first + 1), &by);
     if (chooses) /* at an edge, several lanes tend to be alike */
-        return joined(joined(x, y, 0), (struct runs){ .length = a->tile.lanes }, MAX(x.stride, y.stride));
+        return joined(joined(x, y, 0), (struct runs){ .length = a->tile.lanes, .has_plateaus = true },
+                      MAX(x.stride, y.stride));
     switch (opcode) {
     case LLVMOr:
     case LLVMAdd:

@@ -37,7 +37,23 @@ struct progress {
     Value left, loaded; /* variables */
 };
 
-static void access_run_of(const struct share *s, struct starts starts, struct progress progress, Value lane)
+/* Each lane that reads the same element as this active one would be a run by itself. */
+static void load_plateau_of(const struct share *s, struct starts starts, struct progress progress, Value lane,
+                            Value start)
+{
+    const struct ir *ir = s->ir;
+    const struct access *x = s->access;
+    Value places =
+        ir_add(ir, starts.offsets, ir_ramp(ir_scalar_type(LLVMTypeOf(starts.offsets)), x->lanes, 0, x->size));
+    Value same = ir_compare(ir, LLVMIntEQ, places, broadcast(s->w, LLVMBuildExtractElement(ir->b, places, lane, "")));
+    Value address = ir_offset(ir, start, ir_mul(ir, ir_zext(ir, lane, ir->i64), ir_i64(ir, x->size)));
+    Value element = broadcast(s->w, tagged(s, ir_load(ir, x->type, address, 1)));
+    ir_set(ir, progress.loaded, ir_select(ir, same, element, ir_get(ir, progress.loaded)));
+    ir_set(ir, progress.left, ir_and(ir, ir_get(ir, progress.left), ir_not(ir, same)));
+}
+
+/* Returns where the vector would start. */
+static Value access_run_of(const struct share *s, struct starts starts, struct progress progress, Value lane)
 {
     const struct ir *ir = s->ir;
     Value left = ir_get(ir, progress.left), offset = LLVMBuildExtractElement(ir->b, starts.offsets, lane, "");
@@ -50,6 +66,7 @@ static void access_run_of(const struct share *s, struct starts starts, struct pr
     if (found)
         ir_set(ir, progress.loaded, ir_select(ir, run, found, ir_get(ir, progress.loaded)));
     ir_set(ir, progress.left, ir_xor(ir, left, run));
+    return start;
 }
 
 Value access_runs(const struct share *s)
@@ -72,8 +89,10 @@ Value access_runs(const struct share *s)
 
     ir_at_end(ir, body);
     Value bits = ir_zext(ir, ir_mask_bits(ir, ir_get(ir, progress.left)), ir->i64);
-    access_run_of(s, starts, progress,
-                  ir_intrinsic(ir, "llvm.cttz", TYPES(ir->i64), VALUES(bits, ir_const(ir->i1, true))));
+    Value lane = ir_intrinsic(ir, "llvm.cttz", TYPES(ir->i64), VALUES(bits, ir_const(ir->i1, true))),
+          start = access_run_of(s, starts, progress, lane);
+    if (!s->access->is_store && runs_of(w->analysis, s->access->pointer).has_plateaus)
+        load_plateau_of(s, starts, progress, lane, start);
     ir_branch(ir, any_lane(w, &(Value){ ir_get(ir, progress.left) }, 1), body, done, EVEN);
     ir_at_end(ir, done);
     return s->access->is_store ? NULL : ir_get(ir, progress.loaded);
