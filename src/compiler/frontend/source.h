@@ -1,8 +1,8 @@
 /* From OpenCL C, or C++ for OpenCL, to portable IR. */
 #pragma once
 #include "compiler/frontend/options.h"
-#include "compiler/support/job.h"
 #include "compiler/store/build_entry.h"
+#include "compiler/support/job.h"
 
 /* Whether a report or a check needs to know the source line of each instruction. */
 bool source_needs_lines(const struct build_request *request);
