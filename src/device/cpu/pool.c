@@ -192,22 +192,28 @@ static void wait_until_done(struct job *job)
 }
 
 /* The caller stands in for the worker of the core that it runs on. */
-static uint64_t run_job(struct job *job, struct units units, uint64_t nanoseconds)
+static uint64_t run_job(struct units units, cl_uint spared, uint64_t begin, uint64_t end, uint64_t nanoseconds,
+                        split_body *body, void *context)
 {
-    job->step = (job->end - job->begin) / UINT32_MAX + 1;
-    job->steps = (job->end - job->begin - 1) / job->step + 1;
-    job->step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / job->steps;
-    job->width = MIN(MIN(units.count, job->steps), nanoseconds / TIME_PER_THREAD + 1);
-
+    uint64_t step = (end - begin) / UINT32_MAX + 1, steps = (end - begin - 1) / step + 1;
     struct share tree[shares_needed(units.count)];
-    tree[ROOT_SHARE] = (struct share){ (struct span){ 0, job->steps }, units, { accept_invitation }, job };
-    job->tree = tree;
-    job->owner = units.first + worker_current_place(units);
-    job->spared = job->steps > units.count ? MIN(job->spared, units.count / 2) : 0;
-    work(job, ROOT_SHARE, job->owner);
-    wait_until_done(job);
-    job->tree = NULL;
-    return job->time_taken;
+    struct job job = {
+        body,
+        context,
+        begin,
+        end,
+        step,
+        steps,
+        .step_time = nanoseconds == UNKNOWN_TIME ? LONGEST_CHUNK : (double)nanoseconds / steps,
+        .width = MIN(MIN(units.count, steps), nanoseconds / TIME_PER_THREAD + 1),
+        .tree = tree,
+        .owner = units.first + worker_current_place(units),
+        .spared = steps > units.count ? MIN(spared, units.count / 2) : 0,
+    };
+    tree[ROOT_SHARE] = (struct share){ (struct span){ 0, steps }, units, { accept_invitation }, &job };
+    work(&job, ROOT_SHARE, job.owner);
+    wait_until_done(&job);
+    return job.time_taken;
 }
 
 static void run_alone(split_body *body, void *context, uint64_t begin, uint64_t end)
@@ -232,8 +238,7 @@ uint64_t pool_split_sparing(cl_device_id device, cl_uint cores, uint64_t count, 
     }
     if (done == count)
         return time_taken;
-    return time_taken +
-           run_job(&(struct job){ body, context, done, count, .spared = cores }, device->units, nanoseconds);
+    return time_taken + run_job(device->units, cores, done, count, nanoseconds, body, context);
 }
 
 uint64_t pool_split(cl_device_id device, uint64_t count, uint64_t nanoseconds, split_body *body, void *context)
