@@ -200,10 +200,8 @@ struct regions cut_at_barriers(const struct item *item, struct tile tile, struct
     FOR_EACH(Value, barrier, barriers)
         LLVMBuildBr(ir->b, ir_split_before(ir, barrier));
     add_start(&c, LLVMGetEntryBasicBlock(item->function));
-    FOR_EACH(Value, barrier, barriers) {
+    FOR_EACH(Value, barrier, barriers)
         add_start(&c, LLVMGetInstructionParent(barrier));
-        LLVMInstructionEraseFromParent(barrier);
-    }
     if (!barriers.count) {
         struct region *whole = c.regions.all.items[0];
         whole->function = item->function;
@@ -217,6 +215,7 @@ struct regions cut_at_barriers(const struct item *item, struct tile tile, struct
     if (c.tracks_items)
         c.next_region_offset = reserve_private(&c.regions.frame, 4, 4);
     find_live_values(&c);
+    drop_barriers(ir); /* the analysis had to see that loops with one do not wait */
     FOR_EACH(struct start *, start, c.starts)
         copy_region(&c, start);
     LLVMDeleteFunction(item->function);
