@@ -125,12 +125,33 @@ static Value cleared_twin(const struct item *item, const struct term *term, int6
     return NULL;
 }
 
+/* It writes the passes of an unrolled walk as `row + (k | i)`. Returns the `row + k` of the first. */
+static Value first_pass_twin(const struct term *term, int64_t *pass)
+{
+    FOR(side, term->is_small && term->extension != BY_ZEROS && ir_opcode(term->value) == LLVMAdd ? 2 : 0) {
+        Value row = ir_operand(term->value, side), step = ir_operand(term->value, !side);
+        bool adds = ir_opcode(step) == LLVMAdd || (ir_opcode(step) == LLVMOr && LLVMGetIsDisjoint(step));
+        if (!adds || !ir_constant(ir_operand(step, 1), pass) || llabs(*pass) >= SMALL_OBJECT / 8 ||
+            LLVMIsAConstant(ir_operand(step, 0)))
+            continue;
+        FOR_USES(use, ir_operand(step, 0)) {
+            Value sum = LLVMGetUser(use);
+            if (ir_opcode(sum) == LLVMAdd && ir_operand(sum, side) == row &&
+                ir_operand(sum, !side) == ir_operand(step, 0))
+                return sum;
+        }
+    }
+    return NULL;
+}
+
 static void add_sum(const struct item *item, struct address *address, struct term term, unsigned depth)
 {
     const struct ir *ir = item->ir;
     if (!depth || !splits(&term)) {
         int64_t bits;
         Value twin = cleared_twin(item, &term, &bits);
+        if (!twin && (twin = first_pass_twin(&term, &bits)))
+            term.extension = BY_SIGN;
         if (twin) {
             term.value = twin;
             address->offset = (int64_t)(address->offset + (uint64_t)bits * term.scale);

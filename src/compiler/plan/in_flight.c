@@ -49,7 +49,7 @@ static unsigned copies_wanted(const struct survey *survey, bool has_rows)
     if (hot->streams && !hot->diverges && !has_rows) /* each pass jumps far ahead, so it should take many cache lines */
         return hot->gathers ? MAX_COPIES / 2 : MAX_COPIES;
     if (hot->gathers)
-        return hot->chases ? 4 : 2;
+        return hot->chases || hot->shares_loads ? 4 : 2;
     if (hot->diverges)
         return has_rows ? 4 : 2;
     return hot->has_gathers ? 4 : 8; /* each lane that gathers keeps a line of its own in the cache */

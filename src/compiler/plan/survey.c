@@ -220,9 +220,9 @@ static bool lives_through(const struct analysis *a, const struct loop *loop, con
 static void note_load(const struct analysis *a, Value load, const struct estimate *estimate, struct hot_part *hot)
 {
     struct shape address = shape_of(a, ir_address(load));
+    hot->shares_loads |= !address.per_row && a->tile.rows > 1 && (address.kind == VARYING || address.stride);
     if (address.kind == VARYING || !address.stride)
         return;
-    hot->shares_loads |= !address.per_row && a->tile.rows > 1;
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(load)));
     hot->streams |= !estimate->by_lanes && space != SPACE_LOCAL && space != SPACE_PRIVATE;
 }
