@@ -16,6 +16,7 @@
 struct region_code {
     const struct region *region;
     bool runs_once;               /* it does the same for every work-item */
+    bool has_call;                /* one_vector is not inlined */
     Value whole_tile, one_vector; /* both NULL if a tile is one work-item */
 };
 

@@ -213,8 +213,10 @@ void make_entry(const struct item *item, const struct plan *plan, const struct r
                        LLVMGetParam(function, ITEM_ARGS),
                        LLVMGetParam(function, ITEM_BOX) };
     describe_layout(&e, regions, layout);
-    e.kept = ir_variable(ir, LLVMArrayType2(ir->i64, regions->kept_size / 8));
-    e.keep = ir_variable(ir, LLVMArrayType2(ir->i64, regions->kept_size / 8));
+    Type kept_type = LLVMArrayType2(ir->i64, regions->kept_size / 8);
+    /* What no call sees stays in registers. */
+    Value keep = ir_variable(ir, kept_type), keep_for_calls = ir_variable(ir, kept_type);
+    e.kept = ir_variable(ir, kept_type);
     read_box(&e);
 
     Block *starts = NEW(ir->arena, Block, regions->all.count + 1);
@@ -223,6 +225,7 @@ void make_entry(const struct item *item, const struct plan *plan, const struct r
     LLVMBuildBr(ir->b, starts[1]);
     FOR(i, regions->all.count) {
         ir_at_end(ir, starts[i + 1]);
+        e.keep = code[i].has_call ? keep_for_calls : keep;
         run_region(&e, &code[i], starts);
     }
     ir_at_end(ir, starts[0]);

@@ -56,6 +56,11 @@ Value broadcast(const struct widener *w, Value scalar)
     Type type = LLVMTypeOf(scalar);
     if (w->has_own_types)
         return scalar;
+    /* LLVM would carve a splat up by any constant mask that it meets, and then set its bits one by one. */
+    if (type == w->ir->i1 && w->item->target->has_mask_registers) {
+        Value bits = ir_sext(w->ir, scalar, LLVMIntTypeInContext(w->ir->context, w->tile.lanes));
+        return LLVMBuildBitCast(w->ir->b, bits, wide_type(w, type), "");
+    }
     if (ir_is_scalar(type))
         return ir_splat(w->ir, scalar, w->tile.lanes);
     Value whole = LLVMGetPoison(wide_type(w, type));

@@ -53,8 +53,8 @@ static void vectorize_region(const struct vectorizer *v, struct region_code *cod
     }
     code->one_vector = widen_as(v, function, ONE_VECTOR, &has_bets);
     /* Out of the way of the usual case, unless a call would cost as much as the code. */
-    set_inlining(item->ir, code->one_vector,
-                 !code->whole_tile || (v->has_barriers && ir_length(function) <= SHORT_REGION));
+    code->has_call = code->whole_tile && !(v->has_barriers && ir_length(function) <= SHORT_REGION);
+    set_inlining(item->ir, code->one_vector, !code->has_call);
 }
 
 struct region_code *vectorize_regions(const struct item *item, const struct plan *plan, const struct regions *regions)
