@@ -131,6 +131,37 @@ TEST(last_field_of_an_aligned_record_joins_the_others)
     }
 }
 
+TEST(rows_of_unknown_length_are_walked_by_records)
+{
+    FOR(cpu, CPUS)
+        EXPECT_CONTAINS(plan_of(t, "for (int k = 0; k < n; k++) v += x[i * n + k];", cpu, "--recipe=tuned lanes=8"),
+                        "k.cl:3: records load");
+}
+
+TEST(vectors_that_fill_half_a_register_share_one)
+{
+    const char *line = "for (int k = 0; k < n; k++) v += x[k * n + i] * x[row * n + k];";
+    const char *launch = "--recipe=tuned many-rows lanes=8 vectors=2";
+    EXPECT_CONTAINS(shown(t, line, "--ir", cpus[AVX512], launch), "llvm.fma.v16f32");
+    EXPECT(!strstr(shown(t, line, "--ir", cpus[AVX2], launch), "llvm.fma.v16f32"));
+}
+
+TEST(condition_that_all_lanes_share_is_not_put_into_a_mask_bit_by_bit)
+{
+    const char *line = "if (get_local_id(0) > 0 & get_local_id(0) < 15 & row > n) v += x[i];";
+    const char *ir = shown(t, line, "--ir", cpus[AVX512], "--recipe=tuned uniform dims=2 local=16,16,1 lanes=16");
+    EXPECT_CONTAINS(ir, "<16 x i1>");
+    EXPECT(!strstr(ir, "insertelement <16 x i1>"));
+}
+
+TEST(volatile_value_ends_a_loop_with_a_barrier_for_the_whole_group)
+{
+    const char *line = "volatile local int more; do { barrier(CLK_LOCAL_MEM_FENCE); more = --n;"
+                       "barrier(CLK_LOCAL_MEM_FENCE); } while (more%s);";
+    EXPECT(!strstr(shown(t, text(t, line, ""), "--ir=regions", cpus[AVX2], "--recipe=tuned"), "resume"));
+    EXPECT_CONTAINS(shown(t, text(t, line, " > j"), "--ir=regions", cpus[AVX2], "--recipe=tuned"), "resume");
+}
+
 TEST(bounds_that_every_group_meets_are_not_tested)
 {
     const char *line = "if (get_group_id(0) * 64 + get_local_id(0) >= n) bytes[i] = 77;";

@@ -105,4 +105,5 @@ bool vector_intrinsic_name(const char *name, unsigned lanes, char wide[LONGEST_N
 bool is_address_step(Value value);                             /* a processor's addressing modes do it for nothing */
 const char *fold_of(Value atomic);                             /* as builtins/lanes.h names it, or NULL */
 bool is_foldable_atomic(const struct analysis *a, Value inst); /* one operation can stand for those of all lanes */
+bool shares_registers(const struct analysis *a, Value inst);   /* two of its vectors, if a tile has two, fit in one */
 bool runs_by_lanes(const struct analysis *a, Value inst);      /* of what is no plain load or store */

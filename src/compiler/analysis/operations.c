@@ -88,6 +88,20 @@ bool is_foldable_atomic(const struct analysis *a, Value inst)
            (is_sum(inst) || !LLVMGetFirstUse(inst));
 }
 
+bool shares_registers(const struct analysis *a, Value inst)
+{
+    LLVMOpcode opcode = ir_opcode(inst);
+    Type type = LLVMTypeOf(inst);
+    if (!ir_is_kind(type, LLVMFloatTypeKind) || a->tile.lanes == 1 ||
+        2 * ir_bits(type) * a->tile.lanes > a->item->target->vector_bits || shape_of(a, inst).kind != VARYING)
+        return false;
+    const struct node *node = cfg_node_of(&a->cfg, inst);
+    if (opcode == LLVMPHI)
+        return node_is_header(node) && !a->plans[node->index].merges && is_converged(a, node);
+    return is_converged(a, node) &&
+           (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || ir_calls(inst, "llvm.fma."));
+}
+
 bool runs_by_lanes(const struct analysis *a, Value inst)
 {
     return ir_has_effect(inst) && !ir_calls(inst, BARRIER_NAME) && !ir_calls(inst, LANES_PREFIX) &&

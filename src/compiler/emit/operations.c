@@ -210,6 +210,10 @@ void widen_operation(struct widener *w, Value inst)
         call_routine(w, inst, wide);
         return;
     }
+    if (is_paired(w, inst)) {
+        widen_in_pairs(w, inst, wide->vector);
+        return;
+    }
     FOR(copy, kind == UNSEEN ? w->copies : rows_of(w, inst) * w->tile.vectors)
         wide->vector[copy] = widen_copy(w, inst, copy);
 }

@@ -35,8 +35,10 @@ static void declare_phi(struct flow *f, Value phi)
         variables->base[row] = ir_variable(w->ir, LLVMTypeOf(phi));
         variables->valid[row] = kind == PROBABLE ? ir_variable(w->ir, w->ir->i1) : NULL;
     }
-    FOR(copy, kind == AFFINE ? 0 : rows_of(w, phi) * w->tile.vectors)
-        variables->vector[copy] = ir_variable(w->ir, wide_type(w, LLVMTypeOf(phi)));
+    bool has_pairs = is_paired(w, phi);
+    Type type = has_pairs ? LLVMVectorType(LLVMTypeOf(phi), 2 * w->tile.lanes) : wide_type(w, LLVMTypeOf(phi));
+    FOR(i, kind == AFFINE ? 0 : rows_of(w, phi) * w->tile.vectors >> has_pairs)
+        variables->vector[i] = ir_variable(w->ir, type);
 }
 
 static void read_phi(struct flow *f, Value phi)
@@ -47,8 +49,12 @@ static void read_phi(struct flow *f, Value phi)
         wide->base[row] = variables->base[row] ? ir_get(f->w.ir, variables->base[row]) : NULL;
         wide->valid[row] = variables->valid[row] ? ir_get(f->w.ir, variables->valid[row]) : NULL;
     }
-    FOR(copy, MAX_COPIES)
-        wide->vector[copy] = variables->vector[copy] ? ir_get(f->w.ir, variables->vector[copy]) : NULL;
+    bool has_pairs = is_paired(&f->w, phi);
+    for (size_t i = 0; i < MAX_COPIES && variables->vector[i]; i++)
+        if (has_pairs)
+            split_pair(&f->w, ir_get(f->w.ir, variables->vector[i]), &wide->vector[2 * i]);
+        else
+            wide->vector[i] = ir_get(f->w.ir, variables->vector[i]);
 }
 
 /* `masks`: the lanes to write, where others may be waiting; else NULL. */
@@ -62,9 +68,10 @@ static void write_phi(struct flow *f, Value phi, Value value, const Value *masks
         if (variables->valid[row])
             ir_set(w->ir, variables->valid[row], valid ? valid : ir_const(w->ir->i1, true));
     }
-    for (unsigned copy = 0; copy < MAX_COPIES && variables->vector[copy]; copy++) {
-        Value variable = variables->vector[copy], vector = vector_of(w, value, copy);
-        ir_set(w->ir, variable, masks ? blend(w, masks[copy], vector, ir_get(w->ir, variable)) : vector);
+    bool has_pairs = is_paired(w, phi); /* then no others are waiting */
+    for (unsigned i = 0; i < MAX_COPIES && variables->vector[i]; i++) {
+        Value variable = variables->vector[i], vector = has_pairs ? pair_of(w, value, 2 * i) : vector_of(w, value, i);
+        ir_set(w->ir, variable, masks ? blend(w, masks[i], vector, ir_get(w->ir, variable)) : vector);
     }
 }
 

@@ -63,6 +63,12 @@ void keep_results(struct widener *w, Value value);
 /* operations.c */
 void widen_operation(struct widener *w, Value inst);
 
+/* pairs.c. `copy` is the first of two. */
+bool is_paired(const struct widener *w, Value inst);
+Value pair_of(const struct widener *w, Value value, unsigned copy);
+void split_pair(const struct widener *w, Value pair, Value *halves);
+void widen_in_pairs(const struct widener *w, Value inst, Value *results);
+
 /* divide.c. For quotients and remainders of integers. */
 Value widen_division(const struct widener *w, Value inst, unsigned copy);
 Value widen_high_product(const struct widener *w, Value inst, unsigned copy); /* NULL if it is none */
