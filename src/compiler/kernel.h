@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 enum {
+    MAX_LANES = 64,
     MAX_LOCAL_MEMORY = 1 << 20,
     MAX_PRIVATE_MEMORY = 1 << 26, /* for each work-item */
 };
@@ -37,6 +38,8 @@ struct kernel_description {
     uint32_t sub_group_size;          /* sub-groups are consecutive runs of linear local ids */
     bool runs_in_step;                /* a sub-group needs no barrier to see its own stores */
     bool needs_uniform_groups, flushes_denormals;
+    bool has_loops;
+    bool is_brief;                   /* whatever its arguments, its best code is soon made */
     size_t local_size, private_size; /* the bytes that its variables take, as queries report them */
 };
 

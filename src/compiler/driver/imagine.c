@@ -2,6 +2,7 @@
 #include "compiler/driver/settings.h"
 #include "compiler/range.h"
 #include "compiler/recipe/assume.h"
+#include "compiler/recipe/choices.h"
 #include "compiler/recipe/text.h"
 
 #include <sched.h>

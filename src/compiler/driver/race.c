@@ -1,5 +1,6 @@
 #include "compiler/driver/race.h"
 #include "compiler/driver/host.h"
+#include "compiler/recipe/choices.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,17 @@ static enum verdict judge(struct race *race, const struct lap *lap)
     return UNDECIDED;
 }
 
+/* A winner that is one step from the old champion leaves its place to the next step that way. */
+static void crown_challenger(struct race *race)
+{
+    struct choices *rivals = race->standings.outcome.proposals.rivals;
+    if (race->tried != PLAIN && race->champion->recipe.tuned &&
+        step_beyond(race->champion->proposals.taken, &rivals[__builtin_ctz(race->tried)]))
+        race->tried = 0;
+    race->champion = race->challenger;
+    race->standings.champion = race->challenger->recipe;
+}
+
 static bool fight(struct race *race, const struct lap *lap, unsigned compute_units)
 {
     if (lap->selection->code == &race->challenger->code && lap->elapsed)
@@ -119,10 +131,8 @@ static bool fight(struct race *race, const struct lap *lap, unsigned compute_uni
         return false;
     }
     tell_of(race->challenger, verdict == CHALLENGER_WINS ? NEWS_Win : NEWS_Lose);
-    if (verdict == CHALLENGER_WINS) {
-        race->champion = race->challenger;
-        race->standings.champion = race->challenger->recipe;
-    }
+    if (verdict == CHALLENGER_WINS)
+        crown_challenger(race);
     race_drop_challenger(race);
     return true;
 }

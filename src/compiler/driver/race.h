@@ -15,7 +15,7 @@ struct standings {
 };
 
 struct race {
-    struct standings standings; /* its recipe and outcome never change; the errands' lock guards the rest */
+    struct standings standings; /* its recipe and layout never change; the errands' lock guards the rest */
     struct variant *_Atomic champion;
     struct variant *challenger; /* or NULL; it may be unmade */
     uint32_t tried;             /* its bit */

@@ -1,23 +1,13 @@
 #include "compiler/driver/settings.h"
 #include "base/setting.h"
-#include "compiler/support/build.h"
+#include "compiler/recipe/choices.h"
+#include "compiler/support/containers.h"
 #include "compiler/target/target.h"
 
 #include <pthread.h>
 #include <sys/param.h>
 
 static struct settings settings;
-
-static bool is_zero_or_power_of_two(unsigned number, unsigned most)
-{
-    return number <= most && !(number & (number - 1));
-}
-
-bool is_valid_tile(struct choices choices)
-{
-    return is_zero_or_power_of_two(choices.lanes, MAX_LANES) && is_zero_or_power_of_two(choices.rows, MAX_ROWS) &&
-           is_zero_or_power_of_two(choices.vectors, MAX_COPIES / MAX(choices.rows, 1));
-}
 
 static uint8_t read_size(const char *text, char **end)
 {

@@ -16,6 +16,3 @@ void settings_apply(struct recipe *recipe);
 
 /* The sub-group size of a kernel that requires `required`, or zero. */
 uint32_t settings_sub_group_size(uint32_t required);
-
-/* Whether the compiler can make a tile like that. */
-bool is_valid_tile(struct choices choices);

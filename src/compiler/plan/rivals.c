@@ -35,7 +35,7 @@ static void add(struct proposer *p, struct choices rival)
 
 static void add_lanes(struct proposer *p, unsigned lanes, unsigned axis)
 {
-    if (lanes >= 4 && lanes <= MAX_LANES)
+    if (lanes >= NARROWEST_VECTOR && lanes <= MAX_LANES)
         add(p, (struct choices){ lanes, .axis = axis + 1 });
 }
 
@@ -74,7 +74,8 @@ static void propose_lanes(struct proposer *p)
         add(p, (struct choices){ .axis = LOOP_AXIS });
     if (plan->form == IN_LANES)
         add_lanes(p, plan->second.lanes, plan->second.axis);
-    if (plan->form == IN_LANES && survey->hot.gathers)
+    bool crowds_out_rows = survey->hot.shares_loads && plan->tile.rows == 1;
+    if (plan->form == IN_LANES && (survey->hot.gathers || crowds_out_rows))
         add_lanes(p, plan->tile.lanes / 2, plan->tile.axis);
 }
 

@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-enum { LARGEST_VECTORIZED_PRIVATE = 1 << 20, NARROWEST_VECTOR = 4 };
+enum { LARGEST_VECTORIZED_PRIVATE = 1 << 20 };
 
 static uint64_t private_bytes(const struct item *item)
 {

@@ -30,7 +30,7 @@ struct geometry {
     X(hints, "on off")    /* prefetches, and stores that go around the cache */                   \
     X(parts, "on off")    /* loops that are cheaper so run one work-item at a time, amid vector code */
 
-enum { ALLOWED = 1, REFUSED, LOOP_AXIS = 4 };
+enum { ALLOWED = 1, REFUSED, LOOP_AXIS = 4, NARROWEST_VECTOR = 4 /* lanes */ };
 
 struct choices {
 #define X(name, words) uint8_t name;

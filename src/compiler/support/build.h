@@ -1,8 +1,7 @@
 /* Writes IR at the builder's place. Operations on constants fold. */
 #pragma once
+#include "compiler/kernel.h"
 #include "compiler/support/ir.h"
-
-enum { MAX_LANES = 64 };
 
 /* VALUES(a, b) is the pair of arguments `array, count`. */
 #define VALUES(...) (Value[]){ __VA_ARGS__ }, COUNT(((Value[]){ __VA_ARGS__ }))
