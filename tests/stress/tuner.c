@@ -121,6 +121,42 @@ PROCESS_TEST(one_long_launch_is_tuned_and_a_short_one_is_not)
     EXPECT(EVENTUALLY(events(t, "GenerateCode", "tuned")));
 }
 
+PROCESS_TEST(a_brief_kernel_starts_a_long_launch_in_tuned_code_until_values_keep_changing)
+{
+    enum { MANY = 1 << 17 };
+    open_with_trace(t);
+    cl_kernel kernel = MAKE(t, clCreateKernel, built(t, program_from(t, mixer), ""), "k");
+    cl_mem out = buffer(t, 2 * MANY * sizeof(cl_uint), NULL);
+    SET_ARG(kernel, 0, cl_mem, out);
+    const char *recipe = "";
+    mix(t, kernel, out, MANY, 2, 1);
+    EXPECT_EQ(find_events(t, "GenerateCode", "tuned", &recipe), 1);
+    EXPECT_CONTAINS(recipe, "arg1=2 arg2=1");
+    mix(t, kernel, out, MANY, 2, 2);
+    mix(t, kernel, out, MANY, 2, 3);
+    mix(t, kernel, out, MANY, 3, 4);
+    EXPECT_EQ(events(t, "GenerateCode", "plain"), 0);
+    mix(t, kernel, out, MANY + 64, 3, 5);
+    EXPECT_EQ(events(t, "GenerateCode", "plain"), 1);
+}
+
+PROCESS_TEST(a_kernel_whose_tuning_may_take_long_starts_in_plain_code)
+{
+    open_with_trace(t);
+    const char *head = "kernel void k(global uint *out, uint n) { uint x = get_global_id(0);";
+    const char *tail = "out[get_global_id(0)] = x; }";
+    const char *sources[] = { repeated(t, head, "x = x * n + 1;", 300, tail),
+                              text(t, "%s\n#pragma unroll\nfor (uint i = 0; i < n; i++) x *= x + i; %s", head, tail) };
+    FOR(i, COUNT(sources)) {
+        cl_kernel kernel = build(t, sources[i]);
+        SET_ARG(kernel, 0, cl_mem, buffer(t, sizeof(cl_uint) << 17, NULL));
+        SET_ARG(kernel, 1, cl_uint, 3);
+        EXPECT_OK(enqueue(t, kernel, RANGE(1 << 17), NULL));
+        EXPECT_OK(clFinish(t->queue));
+        EXPECT_EQ(events(t, "GenerateCode", "plain"), i + 1);
+    }
+}
+
 static void race_to_the_end(struct fixture *t)
 {
     open_with_trace(t);

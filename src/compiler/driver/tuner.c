@@ -1,6 +1,7 @@
 /* A kernel first runs in plain code, which is quick to make and fits most launches, while we watch which values stay
  * the same. Once that has used enough time, or soon will have, an errand makes tuned code that assumes those values,
- * and so starts a race. A launch that fits no race runs plain code again. */
+ * and so starts a race. A launch that fits no race runs plain code again. A brief kernel with a long launch starts
+ * in tuned code, which then takes little longer to make. */
 #include "compiler/driver/tuner.h"
 #include "base/clock.h"
 #include "compiler/driver/history.h"
@@ -15,7 +16,7 @@
 #define TELLING_LAP MILLISECONDS(1)  /* a shorter one says little of the rest of its launch */
 #define SHORTEST_LEG MILLISECONDS(2) /* long against what it costs for all threads to meet */
 
-enum { TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8 };
+enum { TUNED_COSTS_PLAIN = 2, LEGS_PER_DOUBLING = 8, MOST_TUNED_FIRST = 3 };
 
 void tuner_free(struct tuner *tuner)
 {
@@ -61,12 +62,14 @@ static void write_news(struct tuner *tuner)
     errands_lock();
 }
 
-static void start_race(struct tuner *tuner, struct variant *model, bool has_rivals)
+static void start_race(struct tuner *tuner, struct variant *model)
 {
+    bool is_measured = settings_get()->policy == WHEN_HOT;
     for (const struct race *race = tuner->races; race; race = race->next)
         if (recipe_equals(&race->standings.recipe, &model->recipe))
             return;
-    add_race(tuner, race_start(model, has_rivals));
+    add_race(tuner, race_start(model, is_measured && !settings_get()->choices.lanes));
+    tuner->has_news |= is_measured;
 }
 
 static void tune(struct errand *errand)
@@ -75,10 +78,8 @@ static void tune(struct errand *errand)
     errands_lock();
     write_news(tuner);
     if (tuner->model) {
-        bool is_made = variant_make(tuner->model);
-        if (is_made)
-            start_race(tuner, tuner->model, !settings_get()->choices.lanes);
-        tuner->has_news |= is_made;
+        if (variant_make(tuner->model))
+            start_race(tuner, tuner->model);
         tuner->model_cost = tuner->model->cost;
         tuner->model = NULL;
         tuner->is_overdue = false;
@@ -140,9 +141,12 @@ static struct variant *get_model(struct tuner *tuner, const struct recipe *launc
 {
     struct recipe recipe;
     recipe_for_tuned(&recipe, launch,
-                     tuner->model_count++ < MOST_SPECIALIZED ? values_to_assume(tuner, launch) : NO_VALUES);
+                     tuner->model_count < MOST_SPECIALIZED ? values_to_assume(tuner, launch) : NO_VALUES);
     settings_apply(&recipe);
-    return variants_get(&tuner->variants, &recipe);
+    const struct variant *newest = tuner->variants.first;
+    struct variant *model = variants_get(&tuner->variants, &recipe);
+    tuner->model_count += tuner->variants.first != newest;
+    return model;
 }
 
 static void start_tuning(struct tuner *tuner, const struct recipe *launch)
@@ -202,7 +206,17 @@ static struct selection select_at_hand(struct tuner *tuner, const struct recipe 
                         compute_units);
 }
 
-/* For settings under which launches wait for tuning. */
+/* Each race that does not fit, from whichever process, shows that values change. Plain code would outlast that. */
+static bool starts_tuned(const struct tuner *tuner, const struct recipe *launch, const struct launch_facts *facts)
+{
+    const struct kernel_description *kernel = tuner->variants.kernel;
+    unsigned races = 0;
+    for (const struct race *race = tuner->races; race; race = race->next)
+        races++;
+    return settings_get()->policy == WHEN_HOT && kernel->is_brief && !format_args(kernel) &&
+           looks_long(kernel, facts) && races < MOST_TUNED_FIRST && !variants_find_plain(&tuner->variants, launch);
+}
+
 static struct variant *make_tuned(struct tuner *tuner, const struct recipe *launch)
 {
     const struct race *race = find_race(tuner, launch);
@@ -210,7 +224,8 @@ static struct variant *make_tuned(struct tuner *tuner, const struct recipe *laun
         return race->champion;
     struct variant *model = variant_make(get_model(tuner, launch));
     if (model)
-        start_race(tuner, model, false);
+        start_race(tuner, model);
+    write_news(tuner);
     return model;
 }
 
@@ -229,7 +244,7 @@ static struct selection make_and_select(struct tuner *tuner, const struct recipe
     enum policy policy = settings_get()->policy;
     if (policy == SHUFFLE)
         return shuffle_select(&tuner->variants, launch, make_tuned(tuner, launch), &tuner->dice);
-    if (policy == ALWAYS)
+    if (policy == ALWAYS || starts_tuned(tuner, launch, facts))
         make_tuned(tuner, launch);
     struct race *race = find_race(tuner, launch);
     if (!race || !variant_make(race->champion)) {
@@ -266,7 +281,8 @@ void tuner_prepare(struct tuner *tuner, const struct launch_facts *facts)
     errands_lock();
     if (begin(tuner, &launch)) {
         const struct race *race = find_race(tuner, &launch);
-        struct variant *first = race ? race->champion : get_plain(tuner, &launch);
+        struct variant *first =
+            race ? race->champion : (starts_tuned(tuner, &launch, facts) ? get_model : get_plain)(tuner, &launch);
         if (first && first->state == UNMADE)
             errand_post(&first->making, true);
     }
@@ -295,7 +311,8 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *pl
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
     bool leaves_a_core = lap->processor_time <= (facts->compute_units - 1) * lap->elapsed && !errands_count();
     double allowance = leaves_a_core && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
-    return HOT_TIME + (tuner->is_overdue ? 0 : MAX(cost - allowance, 0));
+    bool is_sure_to_pay = tuner->is_overdue || (plain->code.layout.is_draft && tuner->variants.kernel->is_brief);
+    return HOT_TIME + (is_sure_to_pay ? 0 : MAX(cost - allowance, 0));
 }
 
 static void time_plain_code(struct tuner *tuner, const struct launch_facts *facts, const struct lap *lap)

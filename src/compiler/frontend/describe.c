@@ -201,6 +201,8 @@ static bool describe_kernel(struct usage_walk *walk, Value function, struct kern
                                            .args_size = args_size,
                                            .needs_uniform_groups = has_property(function, "uniform-work-group-size"),
                                            .flushes_denormals = has_property(function, FLUSHING_ATTRIBUTE),
+                                           .has_loops = usage->has_loops,
+                                           .is_brief = usage->inlined_size <= BRIEF_SIZE && !usage->asks_to_unroll,
                                            .private_size = usage->private_size };
     FOR_EACH(Value, variable, usage->local_variables)
         kernel->local_size += MIN(ir_size(walk->ir, LLVMGlobalGetValueType(variable)), UINT32_MAX);

@@ -116,6 +116,8 @@ static bool visit_call(struct usage_walk *walk, Value function, struct usage *us
     list_add(&walk->job->arena, &usage->callees, (void *)inner);
     usage->private_size = MAX(usage->private_size, inner->private_size);
     usage->prints |= inner->prints;
+    usage->has_loops |= inner->has_loops;
+    usage->asks_to_unroll |= inner->asks_to_unroll;
     FOR_EACH(Value, variable, inner->local_variables)
         add_local_variable(walk, usage, variable);
     return true;
@@ -127,6 +129,27 @@ static bool check_type(struct usage_walk *walk, Value function, Type type)
     if (ir_is_kind(ir_scalar_type(type), LLVMFP128TypeKind))
         return refuse(walk, function, "long double");
     return !ir_is_vector(type) || ir_part_count(type) <= MAX_VECTOR_LENGTH || refuse(walk, function, "a huge vector");
+}
+
+static bool is_unrolling_hint(Value hint)
+{
+    unsigned length;
+    const char *name =
+        LLVMIsAMDNode(hint) && ir_operand_count(hint) ? LLVMGetMDString(ir_operand(hint, 0), &length) : NULL;
+    return name && memmem(name, length, ".unroll.", strlen(".unroll.")) &&
+           !memmem(name, length, "disable", strlen("disable"));
+}
+
+/* A branch to an earlier block is taken to close a loop. */
+static void visit_branch(struct usage_walk *walk, struct usage *usage, Value branch)
+{
+    Block block = LLVMGetInstructionParent(branch);
+    map_put(&walk->job->arena, &walk->seen, block, block);
+    FOR(i, LLVMGetNumSuccessors(branch))
+        usage->has_loops |= map_get(&walk->seen, LLVMGetSuccessor(branch, i)) != NULL;
+    Value hints = ir_metadata(walk->ir, branch, "llvm.loop");
+    FOR(i, hints ? ir_operand_count(hints) : 0)
+        usage->asks_to_unroll |= is_unrolling_hint(ir_operand(hints, i));
 }
 
 static bool visit_instruction(struct usage_walk *walk, Value function, struct usage *usage, Value inst,
@@ -141,6 +164,7 @@ static bool visit_instruction(struct usage_walk *walk, Value function, struct us
             return false;
     switch (ir_opcode(inst)) {
     case LLVMCall:       return visit_call(walk, function, usage, inst);
+    case LLVMBr:         visit_branch(walk, usage, inst); return true;
     case LLVMCallBr:     return refuse(walk, function, "inline assembly");
     case LLVMIndirectBr: return refuse(walk, function, "a computed goto");
     case LLVMSwitch:

@@ -7,6 +7,9 @@
 /* In unoptimized instructions. More code would take minutes to compile, and a larger tree of calls to run. */
 enum { MAX_CODE_SIZE = 1 << 20, MAX_INLINED_SIZE = 1 << 30 };
 
+/* Likewise. Up to here, most of a compilation's time is what any takes. */
+enum { BRIEF_SIZE = 1024 };
+
 struct usage {
     uint64_t inlined_size, private_size;
     uint64_t size;       /* with the callees that have barriers, since those are always inlined */
@@ -14,14 +17,14 @@ struct usage {
     struct list local_variables;
     struct map is_listed; /* each of those */
     bool has_barriers;    /* or other operations of a whole group or sub-group */
-    bool prints;
+    bool prints, has_loops, asks_to_unroll;
     bool is_known; /* false while the function's callees are being walked */
 };
 
 struct usage_walk {
     struct job *job;
     const struct ir *ir;
-    struct map seen; /* from each function to its usage, and from each variable to itself */
+    struct map seen; /* from each function to its usage, and from each variable and block to itself */
     unsigned depth;
     bool *lacks; /* unless NULL, the use of something that OpenCL C or the program lacks sets this, unlogged */
 };

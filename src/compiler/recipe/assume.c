@@ -171,6 +171,15 @@ void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const 
     recipe->disjoint = launch->disjoint && values.range;
 }
 
+bool looks_long(const struct kernel_description *kernel, const struct launch_facts *facts)
+{
+    enum { LONG_LAUNCH = 1 << 17, MANY_LOOPERS = 1 << 9, LARGE_BUFFER = 1 << 20 };
+    bool walks_far = false;
+    FOR(i, kernel->has_loops ? kernel->arg_count : 0)
+        walks_far |= facts->extents[i].end - facts->extents[i].begin >= LARGE_BUFFER;
+    return volume(facts->range->global_size) >= (walks_far ? MANY_LOOPERS : LONG_LAUNCH);
+}
+
 struct value_set recipe_shared_values(const struct recipe *recipe, const struct recipe *launch)
 {
     struct value_set shared = { 0 };

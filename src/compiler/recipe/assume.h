@@ -29,6 +29,9 @@ void recipe_for_tuned(struct recipe *recipe, const struct recipe *launch, struct
 void recipe_for_plain(struct recipe *recipe, const struct recipe *launch, const struct kernel_description *kernel,
                       struct value_set values);
 
+/* Whether a launch has very many work-items, or many that loop over a large buffer. */
+bool looks_long(const struct kernel_description *kernel, const struct launch_facts *facts);
+
 /* Those values that the recipe assumes, and the launch has too. */
 struct value_set recipe_shared_values(const struct recipe *recipe, const struct recipe *launch);
 
