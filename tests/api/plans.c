@@ -148,7 +148,8 @@ TEST(vectors_that_fill_half_a_register_share_one)
 
 TEST(condition_that_all_lanes_share_is_not_put_into_a_mask_bit_by_bit)
 {
-    const char *line = "if (get_local_id(0) > 0 & get_local_id(0) < 15 & row > n) v += x[i];";
+    const char *line = "int a = get_local_id(0), b = get_local_id(1); y[i] = 0;"
+                       "if (a >= 1 && a <= 14 && b >= 1 && b <= 14 && a >= n) v += x[i];";
     const char *ir = shown(t, line, "--ir", cpus[AVX512], "--recipe=tuned uniform dims=2 local=16,16,1 lanes=16");
     EXPECT_CONTAINS(ir, "<16 x i1>");
     EXPECT(!strstr(ir, "insertelement <16 x i1>"));

@@ -52,6 +52,8 @@ static unsigned copies_wanted(const struct survey *survey, bool has_rows)
         return hot->chases || hot->shares_loads ? 4 : 2;
     if (hot->diverges)
         return has_rows ? 4 : 2;
+    if (hot->has_barrier && !hot->shares_loads) /* no chain outlasts a region, and masks are few */
+        return 4;
     return hot->has_gathers ? 4 : 8; /* each lane that gathers keeps a line of its own in the cache */
 }
 

@@ -252,6 +252,7 @@ static struct hot_part describe_part(const struct surveyor *s, const struct loop
             if (ir_opcode(inst) == LLVMLoad)
                 note_load(a, inst, estimate, &hot);
             hot.transposes |= transposes(a, inst);
+            hot.has_barrier |= ir_calls(inst, BARRIER_NAME);
             hot.chases |= chases(a, node, inst);
         }
         hot.diverges |= is_inside(loop, node) && leaves_at_random(a, node);

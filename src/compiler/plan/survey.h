@@ -16,6 +16,7 @@ struct hot_part {
     bool has_gathers;   /* or anything else that runs lane by lane */
     bool gathers;       /* most of its time goes to those */
     bool transposes;    /* lanes reach far apart, where the next rows may reach the same lines */
+    bool has_barrier;   /* so each pass is several regions */
     bool chases;        /* a load waits for itself, from one pass to the next */
 };
 
