@@ -9,7 +9,7 @@ enum { STACK_SIZE = 8 << 20 }; /* a program's constructors may run on it */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t one_ended = PTHREAD_COND_INITIALIZER;
 static struct errand *first; /* the posted and the running, oldest first */
-static _Atomic unsigned count;
+static _Atomic unsigned urgent_count;
 static unsigned thread_count;
 
 void errands_lock(void)
@@ -22,9 +22,9 @@ void errands_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
-unsigned errands_count(void)
+unsigned errands_compiling(void)
 {
-    return count;
+    return urgent_count;
 }
 
 static struct errand **link_to(const struct errand *errand)
@@ -35,19 +35,20 @@ static struct errand **link_to(const struct errand *errand)
     return link;
 }
 
-static void enlist(struct errand *errand)
+static void enlist(struct errand *errand, bool is_urgent)
 {
+    errand->is_urgent = is_urgent;
     errand->state = ERRAND_POSTED;
     errand->next = NULL;
     *link_to(NULL) = errand;
-    count++;
+    urgent_count += is_urgent;
 }
 
 static void delist(struct errand *errand)
 {
     errand->state = ERRAND_IDLE;
     *link_to(errand) = errand->next;
-    count--;
+    urgent_count -= errand->is_urgent;
 }
 
 static void start_child(void)
@@ -114,8 +115,7 @@ void errand_post(struct errand *errand, bool is_urgent)
 {
     if (errand->state != ERRAND_IDLE || errand->owner->has_left)
         return;
-    errand->is_urgent = is_urgent;
-    enlist(errand);
+    enlist(errand, is_urgent);
     if (thread_count >= host_compute_units() || !next_to_run())
         return;
     pthread_t thread;
@@ -132,8 +132,7 @@ void errand_do(struct errand *errand)
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (errand->state == ERRAND_IDLE)
-        enlist(errand);
-    errand->is_urgent = true;
+        enlist(errand, true);
     if (errand->state == ERRAND_POSTED)
         run(errand);
     while (errand->state == ERRAND_RUNNING)

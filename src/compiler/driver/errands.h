@@ -24,8 +24,8 @@ void errands_unlock(void);
 /* Drops the owner's posted errands. It is disposed of now, or when the last running one ends. Takes the lock. */
 void errands_leave(struct errand_owner *owner);
 
-/* Posted and running. */
-unsigned errands_count(void);
+/* The urgent ones, posted and running. Each variant is made by one, for a launch or for another errand. */
+unsigned errands_compiling(void);
 
 /* The rest need the lock. */
 

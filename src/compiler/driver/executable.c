@@ -96,7 +96,7 @@ void module_prepare(const struct kernel_description *kernel, const struct launch
 struct selection module_select(const struct kernel_description *kernel, const struct launch_facts *facts)
 {
     struct selection selection = tuner_select(tuner_of(kernel), facts);
-    selection.compilations = errands_count();
+    selection.compilations = errands_compiling();
     return selection;
 }
 

@@ -102,7 +102,7 @@ static enum verdict judge(struct race *race, const struct lap *lap)
 {
     if (is_same_code(race->champion, race->challenger))
         return CHALLENGER_LOSES;
-    if (errands_count()) /* a compilation takes its core from a launch */
+    if (errands_compiling()) /* a compilation takes its core from a launch */
         duel_restart_round(&race->duel);
     else if (lap->selection->code == &race->runner->code)
         return duel_add_lap(&race->duel, lap->elapsed, lap->items);
@@ -127,7 +127,7 @@ static bool fight(struct race *race, const struct lap *lap, unsigned compute_uni
     enum verdict verdict = judge(race, lap);
     if (verdict == UNDECIDED) {
         race->runner = race->duel.is_challengers_turn ? race->challenger : race->champion;
-        race->bout_time = errands_count() ? 0 : duel_bout_time(&race->duel) * compute_units;
+        race->bout_time = errands_compiling() ? 0 : duel_bout_time(&race->duel) * compute_units;
         return false;
     }
     tell_of(race->challenger, verdict == CHALLENGER_WINS ? NEWS_Win : NEWS_Lose);

@@ -225,7 +225,8 @@ static struct variant *make_tuned(struct tuner *tuner, const struct recipe *laun
     struct variant *model = variant_make(get_model(tuner, launch));
     if (model)
         start_race(tuner, model);
-    write_news(tuner);
+    if (tuner->has_news)
+        errand_post(&tuner->errand, false);
     return model;
 }
 
@@ -309,7 +310,7 @@ static uint64_t time_before_tuning(struct tuner *tuner, const struct variant *pl
         tuner->used_by_all_before = facts->used_by_all;
     double share = MIN(tuner->used / MAX((double)facts->used_by_all - tuner->used_by_all_before, 1), 1);
     double cost = MAX(tuner->model_cost, TUNED_COSTS_PLAIN * plain->cost);
-    bool leaves_a_core = lap->processor_time <= (facts->compute_units - 1) * lap->elapsed && !errands_count();
+    bool leaves_a_core = lap->processor_time <= (facts->compute_units - 1) * lap->elapsed && !errands_compiling();
     double allowance = leaves_a_core && !plain->code.layout.is_final ? ALLOWANCE * share : 0;
     bool is_sure_to_pay = tuner->is_overdue || (plain->code.layout.is_draft && tuner->variants.kernel->is_brief);
     return HOT_TIME + (is_sure_to_pay ? 0 : MAX(cost - allowance, 0));
