@@ -9,6 +9,7 @@ struct cell {
     unsigned stamp; /* the launch or group that the rest belongs to; an older cell is as new */
     unsigned how;   /* it was last written */
     struct accessor reader, writer;
+    bool has_unlike_writes; /* barriers order those for one group, but another's could come between them */
 };
 
 static const struct program *program;
@@ -114,7 +115,8 @@ enum fault_kind memory_write(struct address at, struct accessor who, unsigned ho
     bool commutes = cell->how == how && (how != PLAIN_WRITE || cell->value == value);
     if (race(cell->reader, who))
         return race(cell->reader, who);
-    if (!commutes && race(cell->writer, who))
+    cell->has_unlike_writes |= !commutes && cell->writer.group != NOBODY;
+    if (race(cell->writer, who) && (!commutes || (cell->has_unlike_writes && cell->writer.group != who.group)))
         return race(cell->writer, who);
     if (how != PLAIN_WRITE) {
         if (memory->space == LOCAL && cell->writer.group == NOBODY)
