@@ -91,3 +91,26 @@ TEST(subscript_of_a_stored_component_stays_within_its_vector)
         RANGE(64), INOUT(out));
     EXPECT_EACH(out, 4 * 64, i % 4 == i / 4 % 4 ? i / 4 + 1 : 0);
 }
+
+TEST(one_item_of_a_group_stores_a_narrowed_value_and_no_more)
+{
+    enum { ITEMS = 32, BYTES = 4 * ITEMS * sizeof(cl_uint) };
+    static const struct {
+        const char *type;
+        size_t size, step, group;
+    } cases[] = { { "uint", 4, 1, 4 },   { "uint", 4, 1, 8 }, { "ushort", 2, 1, 8 },
+                  { "uchar", 1, 1, 16 }, { "uint", 4, 2, 4 }, { "ushort", 2, 3, 8 } };
+    FOR(c, COUNT(cases)) {
+        cl_ulong in[ITEMS];
+        cl_uchar out[BYTES] = { 0 };
+        size_t size = cases[c].size, period = size * cases[c].step * cases[c].group;
+        memset(in, 7, sizeof in);
+        const char *source = text(t,
+                                  "kernel void k(global %s *out, global const ulong *in)"
+                                  "{ int i = get_global_id(0); if (!get_local_id(0)) out[%zu * i] = in[i]; }",
+                                  cases[c].type, cases[c].step);
+        trying("%s", source);
+        run(t, build(t, source), GROUPED(ITEMS, cases[c].group), INOUT(out), IN(in));
+        EXPECT_EACH(out, BYTES, i < ITEMS * size * cases[c].step && i % period < size ? 7 : 0);
+    }
+}

@@ -164,6 +164,8 @@ static void finish(const struct kernel_source *source, const struct ir *ir, cons
     STAGE("sums", if (is_hot) FOR_DEFINITIONS(function) if (is_usual_path(function)) shorten_sums(ir, function));
     STAGE("masks", if (!target->has_mask_registers && plan->form >= ALONG_LOOPS) FOR_DEFINITIONS(function)
                        widen_masks(ir, function));
+    STAGE("narrow-stores",
+          if (target->has_mask_registers) FOR_DEFINITIONS(function) hide_masks_of_narrow_stores(ir, function));
 }
 
 /* A fault of ours must fail this kernel rather than crash the back end. */

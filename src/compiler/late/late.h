@@ -9,4 +9,5 @@ void clean_up(const struct ir *ir, Value function, bool is_hot);
 void fuse_logic(const struct ir *ir, const struct processor *target, Value function);
 void shorten_sums(const struct ir *ir, Value function);
 void widen_masks(const struct ir *ir, Value function);
+void hide_masks_of_narrow_stores(const struct ir *ir, Value function);
 void lower_sleef_calls(const struct ir *ir, const struct processor *target);
