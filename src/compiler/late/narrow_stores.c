@@ -4,13 +4,15 @@
  * Leaves: masked stores of narrow integers with opaque masks. */
 #include "compiler/late/late.h"
 
+#include <sys/param.h>
+
 enum { STORED, MASK = 2 }; /* the operands */
 
 static Value hidden(const struct ir *ir, Value mask)
 {
     Type type = LLVMTypeOf(mask);
     unsigned lanes = LLVMGetVectorSize(type);
-    bool fits_a_register = lanes <= MAX_LANES && !(lanes & (lanes - 1));
+    bool fits_a_register = lanes <= MAX_LANES && powerof2(lanes);
     if (!fits_a_register && !LLVMIsAConstant(mask)) /* a window's, which is not worth a branch */
         return mask;
     Value ones = ir_hide(ir, ir_i64(ir, -1));

@@ -4,7 +4,7 @@
 
 static bool is_zero_or_power_of_two(unsigned number, unsigned most)
 {
-    return number <= most && !(number & (number - 1));
+    return number <= most && powerof2(number);
 }
 
 bool is_valid_tile(struct choices choices)
