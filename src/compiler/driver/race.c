@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { PLAIN = 1 << MAX_RIVALS, USED_FOR_EACH_SPENT = 10, MOST_DOUBLINGS = 8 };
+enum { PLAIN = 1 << MAX_RIVALS, USED_FOR_EACH_SPENT = 20, MOST_DOUBLINGS = 8 };
 
 static struct race *create(const struct standings *standings, struct variant *champion)
 {
