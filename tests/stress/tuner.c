@@ -77,20 +77,26 @@ static bool mix(struct fixture *t, cl_kernel kernel, cl_mem out, size_t items, c
     return true;
 }
 
-/* Those that are called charcl-compiler. Each must be free to run wherever the caller is. */
+static bool has_our_cpus_or_has_ended(pid_t thread)
+{
+    cpu_set_t own, its;
+    EXPECT_OK(sched_getaffinity(0, sizeof own, &own));
+    return sched_getaffinity(thread, sizeof its, &its) != 0 || CPU_EQUAL(&own, &its);
+}
+
+/* Those that are called charcl-compiler. Once under way, each must be free to run wherever the caller is. */
 static unsigned compiler_threads(void)
 {
     glob_t tasks;
     unsigned count = 0;
-    cpu_set_t own, its;
-    EXPECT(glob("/proc/self/task/*/comm", 0, NULL, &tasks) == 0 && sched_getaffinity(0, sizeof own, &own) == 0);
+    EXPECT_OK(glob("/proc/self/task/*/comm", 0, NULL, &tasks));
     FOR(i, tasks.gl_pathc) {
         char name[32] = "";
         FILE *file = fopen(tasks.gl_pathv[i], "re");
         bool is_ours = file && fgets(name, sizeof name, file) && strcmp(name, "charcl-compiler\n") == 0;
         pid_t id = strtol(tasks.gl_pathv[i] + strlen("/proc/self/task/"), NULL, 10);
-        if (is_ours && sched_getaffinity(id, sizeof its, &its) == 0)
-            count += (EXPECT(CPU_EQUAL(&own, &its)), 1);
+        EXPECT(!is_ours || EVENTUALLY(has_our_cpus_or_has_ended(id)));
+        count += is_ours;
         if (file)
             (void)fclose(file);
     }
@@ -209,6 +215,26 @@ PROCESS_TEST(values_that_keep_changing_are_not_assumed)
     EXPECT(find_events(t, "GenerateCode", "tuned", &recipe) <= 3);
     EXPECT_CONTAINS(recipe, "arg1=20000");
     EXPECT_THAT(!strstr(recipe, "arg2") && strstr(recipe, "global=?"), "%s", recipe);
+}
+
+PROCESS_TEST(a_failed_compilation_is_not_tried_again)
+{
+    open_with_trace(t);
+    const char *calls = "int f0(int x) { return x + 1; }";
+    for (int i = 1; i <= 22; i++)
+        calls = text(t, "%s int f%d(int x) { return f%d(f%d(x)); }", calls, i, i - 1, i - 1);
+    /* Debugged code has every call inlined, which makes this too large. */
+    cl_kernel kernel = build_with(t, text(t, "%s kernel void k(global int *x) { *x = f22(*x); }", calls), "-g");
+    SET_ARG(kernel, 0, cl_mem, buffer(t, sizeof(cl_int), NULL));
+    unsigned failures[2];
+    FOR(i, COUNT(failures)) {
+        cl_command_queue queue = new_queue(t, 0);
+        EXPECT_OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+        EXPECT_EQ(clFinish(queue), CL_OUT_OF_RESOURCES);
+        failures[i] = events(t, "Fail", "");
+    }
+    EXPECT(failures[0] > 0);
+    EXPECT_EQ(failures[1], failures[0]);
 }
 
 PROCESS_TEST(first_code_is_for_the_image_format_at_hand)

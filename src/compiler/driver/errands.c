@@ -104,6 +104,7 @@ static void *serve(void *unused)
     pthread_setname_np(pthread_self(), "charcl-compiler");
     fesetenv(FE_DFL_ENV);
     errands_lock();
+    thread_roam(); /* only now, since waking for the lock would move it to its starter */
     for (struct errand *errand; (errand = next_to_run());)
         run(errand);
     thread_count--;
@@ -119,7 +120,7 @@ void errand_post(struct errand *errand, bool is_urgent)
     if (thread_count >= host_compute_units() || !next_to_run())
         return;
     pthread_t thread;
-    if (thread_start(&thread, STACK_SIZE, serve, NULL)) {
+    if (thread_start(&thread, ANOTHER_CPU, STACK_SIZE, serve, NULL)) {
         pthread_detach(thread);
         thread_count++;
     } else if (!thread_count) {

@@ -82,6 +82,7 @@ static void set_up(void)
 static void *job_thread(void *running)
 {
     current = running;
+    thread_roam();
     fesetenv(FE_DFL_ENV);
     forks_hold_off();
     if (!setjmp(current->way_out)) {
@@ -104,7 +105,7 @@ enum build_status job_run(job_work *work, void *data, char **log)
         int cancel_state;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state); /* the job refers to this stack */
         pthread_t thread;
-        if (thread_start(&thread, STACK_SIZE, job_thread, &running))
+        if (thread_start(&thread, STARTERS_CPU, STACK_SIZE, job_thread, &running))
             pthread_join(thread, NULL);
         pthread_setcancelstate(cancel_state, NULL);
         fclose(running.job.log);
