@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(CharCL VERSION 0.1.0 DESCRIPTION "An OpenCL driver for CPUs" LANGUAGES C CXX)
+project(CharCL VERSION 0.2.0 DESCRIPTION "An OpenCL driver for CPUs" LANGUAGES C CXX)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
