@@ -1,5 +1,5 @@
 /* The vectorizer's choices, as its report tells them. */
-#include "support/test.h"
+#include "support/programs.h"
 
 static const char *report_on(struct fixture *t, const char *body)
 {
@@ -39,4 +39,15 @@ PROCESS_TEST(one_lane_is_chosen_for_a_stated_reason)
                     "width 1: gathers");
     EXPECT_CONTAINS(report_on(t, "vstore16(vload16(i, x) * 2, i, y);"), "width 1: its own vectors");
     EXPECT_CONTAINS(report_on(t, "int large[1 << 19]; large[index[i]] = n; y[i] = large[n];"), "width 1: its private");
+}
+
+PROCESS_TEST(vectors_count_in_functions_that_are_not_inlined)
+{
+    setenv("CHARCL_REPORT", "1", 1);
+    open_device(t);
+    const char *source = repeated(t, "__attribute__((noinline)) void stir(uint16 *x) {", "*x ^= *x * 3 >> 7;", 400,
+                                  "} kernel void k(global uint *a, int n) { uint16 x[64];"
+                                  "for (int i = 0; i < n; i++) stir(x + a[i]), stir(x + i), stir(x + n);"
+                                  "a[get_global_id(0)] = ((uint *)x)[get_global_id(0)]; }");
+    EXPECT_CONTAINS(build_log(t, built(t, program_from(t, source), "")), "width 1: its own vectors");
 }

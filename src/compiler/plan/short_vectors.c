@@ -43,30 +43,49 @@ static double whole_cost(const struct item *item, Value inst)
     return lanes * registers * 2 * item->target->costs.scalar_operation; /* one item alone keeps half the units busy */
 }
 
-static bool has_wide_vectors(const struct item *item, Block block)
+static bool is_wide(const struct item *item, Type type)
 {
+    return ir_is_vector(type) &&
+           (ir_part_count(type) >= MANY_COMPONENTS || 2 * 8 * ir_size(item->ir, type) >= item->target->vector_bits);
+}
+
+/* Of a block or a function, with the routines that it calls. */
+struct balance {
+    bool has_wide_vectors;
+    double saved; /* by keeping vectors whole */
+};
+
+static struct balance weigh_function(const struct item *item, Value function, struct map *known);
+
+static struct balance weigh_block(const struct item *item, Block block, struct map *known)
+{
+    struct balance sum = { 0 };
     FOR_INSTS(inst, block) {
-        Type type = worked_type(inst);
-        if (ir_is_vector(type) &&
-            (ir_part_count(type) >= MANY_COMPONENTS || 2 * 8 * ir_size(item->ir, type) >= item->target->vector_bits))
-            return true;
+        struct balance part = { is_wide(item, worked_type(inst)) };
+        if (routine_of(item, inst))
+            part = weigh_function(item, ir_callee(inst), known);
+        else if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
+            part.saved = widened_cost(item, inst) - whole_cost(item, inst);
+        sum.has_wide_vectors |= part.has_wide_vectors;
+        sum.saved += part.saved;
     }
-    return false;
+    return sum;
 }
 
 /* Blocks without wide vectors count as if they were in no loop: beside such code, they are mostly for rare cases. */
-static bool is_cheaper_whole(const struct item *item)
+static struct balance weigh_function(const struct item *item, Value function, struct map *known)
 {
-    struct cfg cfg = cfg_build(item->ir, item->function);
-    double saved = 0;
+    struct balance *sum = map_get(known, function);
+    if (sum)
+        return *sum;
+    map_put(item->ir->arena, known, function, sum = NEW(item->ir->arena, struct balance, 1));
+    struct cfg cfg = cfg_build(item->ir, function);
     FOR(i, cfg.count - 1) {
-        const struct node *node = cfg.nodes[i];
-        double passes = has_wide_vectors(item, node->block) ? passes_of(NULL, node) : 1;
-        FOR_INSTS(inst, node->block)
-            if (ir_opcode(inst) != LLVMPHI && ir_opcode(inst) != LLVMGetElementPtr)
-                saved += passes * (widened_cost(item, inst) - whole_cost(item, inst));
+        struct balance part = weigh_block(item, cfg.nodes[i]->block, known);
+        sum->has_wide_vectors |= part.has_wide_vectors;
+        sum->saved += part.saved * (part.has_wide_vectors ? passes_of(NULL, cfg.nodes[i]) : 1);
     }
-    return saved > 0;
+    return *sum;
 }
 
 struct plan choose_form(const struct item *item, bool is_debugged)
@@ -82,10 +101,8 @@ struct plan choose_form(const struct item *item, bool is_debugged)
         return in_lanes;
     if (is_debugged)
         return scalar_plan(ONE_BY_ONE, "the program was built with -g");
-    bool has_any = false;
-    FOR_BLOCKS(block, item->function)
-        has_any |= has_wide_vectors(item, block);
-    if (has_any && (lanes || is_cheaper_whole(item)))
+    struct balance balance = weigh_function(item, item->function, &(struct map){ 0 });
+    if (balance.has_wide_vectors && (lanes || balance.saved > 0))
         return scalar_plan(OWN_VECTORS, lanes ? "that width was asked for" : "its own vectors fill the registers");
     if (lanes)
         return scalar_plan(ONE_BY_ONE, "that width was asked for");
