@@ -125,11 +125,9 @@ TEST(log_holds_the_first_thousand_warnings)
 
 TEST(exponential_growth_is_refused)
 {
-    const char *calls = "int f0(int x) { return x + 1; }", *macros = "#define M0 + 1\n";
-    for (int i = 1; i <= 80; i++) {
-        calls = text(t, "%s int f%d(int x) { return f%d(f%d(x)); }", calls, i, i - 1, i - 1);
+    const char *calls = doubling_calls(t, 80), *macros = "#define M0 + 1\n";
+    for (int i = 1; i <= 80; i++)
         macros = text(t, "%s#define M%d M%d M%d\n", macros, i, i - 1, i - 1);
-    }
     expect_refusal(t, text(t, "%s" STORES("f80(0)"), calls), "once its calls are inlined");
     expect_refusal(t, text(t, "#define return barrier(0); return\n%s" STORES("f18(0)"), calls), "limit is 1048576");
     EXPECT_EQ(build_result(t, text(t, "%s" STORES("f22(0)"), calls), ""), 1 << 22);

@@ -220,9 +220,7 @@ PROCESS_TEST(values_that_keep_changing_are_not_assumed)
 PROCESS_TEST(a_failed_compilation_is_not_tried_again)
 {
     open_with_trace(t);
-    const char *calls = "int f0(int x) { return x + 1; }";
-    for (int i = 1; i <= 22; i++)
-        calls = text(t, "%s int f%d(int x) { return f%d(f%d(x)); }", calls, i, i - 1, i - 1);
+    const char *calls = doubling_calls(t, 22);
     /* Debugged code has every call inlined, which makes this too large. */
     cl_kernel kernel = build_with(t, text(t, "%s kernel void k(global int *x) { *x = f22(*x); }", calls), "-g");
     SET_ARG(kernel, 0, cl_mem, buffer(t, sizeof(cl_int), NULL));

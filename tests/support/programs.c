@@ -52,6 +52,14 @@ char *repeated(struct fixture *t, const char *head, const char *piece, size_t co
     return all;
 }
 
+const char *doubling_calls(struct fixture *t, int depth)
+{
+    const char *calls = "int f0(int x) { return x + 1; }";
+    for (int i = 1; i <= depth; i++)
+        calls = text(t, "%s int f%d(int x) { return f%d(f%d(x)); }", calls, i, i - 1, i - 1);
+    return calls;
+}
+
 int run_program(struct fixture *t, const char **output, const char *const *args)
 {
     const char *path = scratch_path(t, "output");

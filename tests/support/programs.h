@@ -23,6 +23,9 @@ cl_program program_from_binary(struct fixture *t, const void *binary, size_t siz
 /* `head`, then `count` times `piece`, then `tail`. */
 char *repeated(struct fixture *t, const char *head, const char *piece, size_t count, const char *tail);
 
+/* Functions up to `int f<depth>(int)`, each of which calls the one before it twice. f0 adds one. */
+const char *doubling_calls(struct fixture *t, int depth);
+
 /* Runs a program with no shell, and returns its exit status. What it prints, on both streams, is in `*output`. */
 #define RUN_PROGRAM(t, output, ...) run_program(t, output, (const char *[]){ __VA_ARGS__, NULL })
 int run_program(struct fixture *t, const char **output, const char *const *args);
